@@ -1,0 +1,117 @@
+"""Plays many games at once, on all cores, and counts their patterns."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vod_engine.fit import game_rounds
+from vod_engine.game import strong_seat
+from vod_engine.lanes import Lanes
+from vod_engine.patterns import TURNS
+from vod_engine.setting import Setting
+
+Progress = Callable[[int, int], None]
+"""Told how much is done, out of how much. It stops the work by raising."""
+
+# About 20 ms of work, so that a task is cheap to hand out and quick to abandon.
+DECISIONS_A_TASK = 6_000_000
+# The memory of a block of games should fit the fastest cache.
+BLOCK_BYTES = 32_000
+MAX_CHUNKS = 8
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def game_id(stream: Lanes | int, condition: Lanes | int, game: int = 0) -> Lanes:
+    """The number that, with the seed, keys a game's dice. Conditions and games count from 0."""
+    return (np.asarray(stream, np.int64) << 32) + (np.asarray(condition, np.int64) << 24) + game
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Cells (a setting in a condition) that differ only in real numbers, and so share vectors."""
+
+    seats: tuple[Setting, ...]
+    benefit: Lanes
+    costs: Lanes
+    """A row a cell and a column a seat."""
+    ids: Lanes
+    """The `game_id` of each cell's first game."""
+    varied: Sequence[Mapping[str, Lanes]] = field(default=())
+    """For each seat, real parameters with a value a cell, in place of its setting's."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    counts: Lanes
+    """Rounds by kind of mark (see `patterns`), cell and game."""
+    actions: Lanes | None
+    """By cell, game, round and seat, if they were kept."""
+
+
+def play_cells(
+    cells: Cells,
+    seed: int,
+    games: int,
+    lengths: Sequence[Sequence[int]],
+    *,
+    keep_actions: bool = False,
+    workers: int | None = None,
+    progress: Progress | None = None,
+    job_calls: float = 1,
+) -> Outcome:
+    """Play `games` games in each cell.
+
+    Cell i takes its games' rounds in turn from `lengths[i % len(lengths)]`. `job_calls` says how
+    many calls like this one the whole job makes, since a long job is worth compiling for.
+    """
+    from vod_engine.kernel.block import Block, SeatPlan, aligned_zeros, unpack_rounds
+    from vod_engine.kernel.loop import kernel
+    from vod_engine.kernel.vectors import WIDTH
+
+    players, total, rounds = len(cells.seats), len(cells.ids) * games, max(map(max, lengths))
+    by_game = game_rounds(lengths, games)
+    decisions = int(total * rounds * players * job_calls)
+    plan_of = {setting: SeatPlan(setting, players, decisions) for setting in set(cells.seats)}
+    plans = [plan_of[setting] for setting in cells.seats]
+    inputs = np.zeros(
+        (players, len(cells.ids), max(p.costs_row for p in plans) + players), np.int32
+    )
+    for seat, plan in enumerate(plans):
+        own = plan.inputs(
+            seat, cells.benefit, cells.costs, cells.varied[seat] if cells.varied else {}
+        )
+        inputs[seat, :, : own.shape[1]] = own
+    counts = np.zeros((TURNS + max(players, 3), total), np.int32)
+    kept = np.zeros((total, players, -(-rounds // 32)) if keep_actions else (0, 0, 0), np.int32)
+    chunks = int(np.clip(BLOCK_BYTES // (4 * WIDTH * sum(p.rows for p in plans)), 1, MAX_CHUNKS))
+    work = sum(rounds + plan.rows // 8 for plan in plans)
+    task_size = max(DECISIONS_A_TASK // (work * chunks * WIDTH), 1) * chunks * WIDTH
+    play, strong = kernel("play_games"), strong_seat(cells.costs).astype(np.int64)
+
+    def play_task(first: int) -> int:
+        block, last = Block(plans, chunks, rounds), min(first + task_size, total)
+        play(
+            block.headers, inputs, seed, cells.ids, strong, games, by_game,
+            rounds, first, last, counts, kept, block.played, block.keys, block.cells,
+            aligned_zeros(4, max(2 * chunks, len(counts))), np.zeros((0, 0), np.int8),
+        )  # fmt: skip
+        return last
+
+    pool = ThreadPoolExecutor(workers or all_cores(), thread_name_prefix="vod")
+    try:
+        firsts = range(0, total, task_size)
+        for done in (map if workers == 1 or len(firsts) == 1 else pool.map)(play_task, firsts):
+            if progress:
+                progress(done, total)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    actions = (
+        unpack_rounds(kept.reshape(-1, games, *kept.shape[1:]), rounds) if keep_actions else None
+    )
+    return Outcome(counts.reshape(len(counts), -1, games), actions)

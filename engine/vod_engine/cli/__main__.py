@@ -1,0 +1,5 @@
+import sys
+
+from vod_engine.cli import main
+
+sys.exit(main())

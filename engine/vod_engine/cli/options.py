@@ -1,0 +1,113 @@
+"""The flags that describe a study, made from the parameter declarations."""
+
+from argparse import ArgumentParser, Namespace, _ActionsContainer
+from dataclasses import replace
+from pathlib import Path
+
+from vod_engine.errors import InputError
+from vod_engine.game import BENEFIT, PLAYERS, Condition, thesis_conditions
+from vod_engine.learners import learners
+from vod_engine.parameters import Parameter
+from vod_engine.presets import presets
+from vod_engine.setting import Setting, all_parameters
+from vod_engine.study import PROTOCOL, SCALARS, Study
+from vod_engine.study_file import load_study, setting_from_table
+
+WORKERS = Parameter(
+    "workers", "Workers", 1, "Cores to use; all by default. It never changes a result.",
+    low=1, high=1024,
+)  # fmt: skip
+
+
+def add_parameters(group: _ActionsContainer, *parameters: Parameter, prefix: str = "") -> None:
+    for each in parameters:
+        group.add_argument(
+            f"--{each.name.replace('_', '-')}",
+            dest=prefix + each.name,
+            metavar="|".join(each.choices) or ("X" if each.is_real else "N"),
+            help=each.help.replace("%", "%%"),
+        )
+
+
+def add_setting(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("setting", "One of the first three, then any overrides.")
+    source = group.add_mutually_exclusive_group()
+    source.add_argument("--preset", metavar="NAME", help=", ".join(presets()))
+    source.add_argument("--study", metavar="FILE", type=Path, help="A saved study.")
+    source.add_argument("--model", metavar="NAME", help=", ".join(learners()))
+    add_parameters(group, *all_parameters().values(), prefix="set_")
+    group.add_argument(
+        "--seat", action="append", default=[], metavar="N:KEY=VALUE,...",
+        help="Change one seat, as in 2:model=random or 1:preset=CQ.362,alpha=0.1. Repeatable.",
+    )  # fmt: skip
+    payoffs = parser.add_argument_group("payoffs", "The experiment's three conditions by default.")
+    add_parameters(payoffs, PLAYERS, BENEFIT)
+    payoffs.add_argument(
+        "--costs", metavar="K,K,...", help="One condition, 'custom': a cost a player."
+    )
+
+
+def workers(arguments: Namespace) -> int | None:
+    return None if arguments.workers is None else int(WORKERS.check(arguments.workers))
+
+
+def setting_overrides(arguments: Namespace) -> dict[str, object]:
+    given = {name: getattr(arguments, f"set_{name}") for name in all_parameters()}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def with_scalars(study: Study, arguments: Namespace) -> Study:
+    """The study with --seed, --games and the like, for those that the command has."""
+    given = {each.name: getattr(arguments, each.name, None) for each in SCALARS}
+    if given["protocol"] and PROTOCOL.check(given["protocol"]) != study.protocol:
+        study = study.replace(rounds=None, forks=())
+    return study.replace(**{name: value for name, value in given.items() if value is not None})
+
+
+def study_from(arguments: Namespace) -> Study:
+    """The study that the flags of `add_setting`, and any scalar flags, describe."""
+    overrides = setting_overrides(arguments)
+    if arguments.study:
+        study = load_study(arguments.study)
+    elif arguments.preset:
+        study = Study.of(arguments.preset)
+    elif arguments.model:
+        study = Study.of(Setting(arguments.model))
+    else:
+        raise InputError("No setting given. Add --preset NAME, --study FILE or --model NAME.")
+    study = _with_payoffs(study, arguments)
+    study = study.replace(seats=tuple(seat.replace(**overrides) for seat in study.seats))
+    for change in arguments.seat:
+        study = _with_seat(study, change)
+    return with_scalars(study, arguments)
+
+
+def _with_payoffs(study: Study, arguments: Namespace) -> Study:
+    conditions = study.conditions
+    players = arguments.players and int(PLAYERS.check(arguments.players))
+    if arguments.costs:
+        conditions = (Condition("custom", arguments.costs.split(","), study.payoffs.benefit),)
+        if players and players != conditions[0].players:
+            raise InputError(f"--costs must have {players} values, one for each of --players.")
+    elif players and players != study.players:
+        if conditions != thesis_conditions(study.players):
+            raise InputError("The study has its own costs. Give --costs to change the group size.")
+        conditions = thesis_conditions(players)
+    if arguments.benefit:
+        conditions = tuple(replace(each, benefit=arguments.benefit) for each in conditions)
+    return study.with_conditions(conditions)
+
+
+def _with_seat(study: Study, change: str) -> Study:
+    number, _, pairs = change.partition(":")
+    if not all("=" in pair for pair in pairs.split(",")):
+        raise InputError(f"--seat is {change!r}, but must look like 2:model=random,ratio=0.5.")
+    seat = int(replace(PLAYERS, name="--seat", low=1, high=study.players).check(number)) - 1
+    values = {
+        k.strip().replace("-", "_"): v for k, v in (p.split("=", 1) for p in pairs.split(","))
+    }
+    seats = list(study.seats)
+    seats[seat] = (
+        setting_from_table(values) if "preset" in values else seats[seat].replace(**values)
+    )
+    return study.replace(seats=tuple(seats))

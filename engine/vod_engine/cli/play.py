@@ -1,0 +1,45 @@
+"""`vod play`: one recorded game."""
+
+from argparse import ArgumentParser, Namespace
+
+from vod_engine.cli.options import WORKERS, add_parameters, add_setting, study_from, workers
+from vod_engine.cli.output import add_output, claim_folder, show
+from vod_engine.errors import InputError
+from vod_engine.files import write_csv
+from vod_engine.measures import games_table
+from vod_engine.recorder import play
+from vod_engine.study import GAME, PROTOCOL, ROUNDS, SEED, STREAM
+from vod_engine.study_file import save_study
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_setting(parser)
+    parser.add_argument(
+        "--condition", help="symmetric (the default), asymmetric-1 or asymmetric-2."
+    )
+    add_parameters(parser, ROUNDS, SEED, GAME, STREAM, PROTOCOL, WORKERS)
+    parser.add_argument("--figure", choices=("png", "svg", "pdf"), help="Also draw the game.")
+    add_output(parser)
+
+
+def main(arguments: Namespace) -> None:
+    study = study_from(arguments)
+    workers(arguments)
+    if arguments.condition:
+        study = study.replace(condition=arguments.condition)
+    if any(not person.choices for person in study.people):
+        raise InputError("The study's people have made no choices yet. Play it in the window.")
+    forks = {f"fork-{number}.csv": fork for number, fork in enumerate(study.forks, 1)}
+    picture = [f"game.{arguments.figure}"] if arguments.figure else []
+    folder = claim_folder(arguments, "rounds.csv", *forks, *picture)
+    recording = play(study)
+    write_csv(recording.rounds, folder / "rounds.csv")
+    for name, fork in forks.items():
+        write_csv(play(study, fork).rounds, folder / name)
+    for name in picture:
+        from vod_engine.figures import game_figure, save_figure
+
+        save_figure(game_figure([recording.game], [study.title]), folder / name)
+    save_study(study, folder / "study.toml")
+    show(games_table([recording.game]).assign(game=study.game))
+    print(f"{study.title}, seed {study.seed}. Wrote {folder}.")

@@ -1,0 +1,155 @@
+"""Figures fit for a paper, drawn with matplotlib."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from vod_engine.errors import InputError
+from vod_engine.files import replacing
+from vod_engine.game import MISSING, VOLUNTEER, Game
+from vod_engine.lanes import Lanes
+from vod_engine.measures import compared_names, convergence_lanes, lane_names
+from vod_engine.palette import STRONG, pattern_colour, series_colour
+from vod_engine.patterns import label
+from vod_engine.runs import Results
+
+FORMATS = ("png", "svg", "pdf")
+PAGE_WIDTH = 7.0
+INK = "#1F2328"
+# Past this many rounds, marks are finer than any printer and are drawn as shades.
+MAX_MARKED_ROUNDS = 2000
+STYLE = {
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "savefig.dpi": 300,
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "text.parse_math": False,  # a name with $ in it is text
+}
+_drawing = threading.RLock()
+
+
+@contextmanager
+def paper_style() -> Iterator[None]:
+    """Build figures inside this. Matplotlib's settings are global, hence the lock."""
+    with _drawing, mpl.rc_context(STYLE):  # type: ignore[arg-type]
+        yield
+
+
+def save_figure(figure: Figure, path: Path | str) -> None:
+    path = Path(path)
+    if path.suffix.lower().removeprefix(".") not in FORMATS:
+        raise InputError(f"Cannot draw {path.name}. End its name in .png, .svg or .pdf.")
+    with paper_style(), replacing(path) as draft:
+        figure.savefig(draft)
+
+
+def _band(
+    axes: Axes, flags: Lanes, middle: float, height: float, colour: str, alpha: float = 1
+) -> None:
+    """Fill the flagged rounds of one row."""
+    if len(flags) > MAX_MARKED_ROUNDS:
+        starts = np.arange(MAX_MARKED_ROUNDS) * len(flags) // MAX_MARKED_ROUNDS
+        image = np.tile(mpl.colors.to_rgba(colour), (1, len(starts), 1))
+        image[0, :, 3] = alpha * np.add.reduceat(flags, starts) / np.diff(starts, append=len(flags))
+        extent = (0.5, len(flags) + 0.5, middle + height / 2, middle - height / 2)
+        axes.imshow(image, extent=extent, aspect="auto", interpolation="nearest")
+        return
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    spans = [(first + 0.5, last - first) for first, last in edges]
+    axes.broken_barh(spans, (middle - height / 2, height), color=colour, alpha=alpha, linewidth=0)
+
+
+def _draw_game(raster: Axes, below: Axes, game: Game) -> None:
+    lanes, names, players = convergence_lanes(game.actions), lane_names(game.players), game.players
+    for row, (name, flags) in enumerate(zip(names, lanes, strict=True)):
+        _band(below, flags, row, 0.7, pattern_colour(name))
+        if row < players:
+            _band(raster, flags, (players - 1) / 2, players, pattern_colour(name), 0.28)
+    for seat, column in enumerate(game.actions.T):
+        _band(raster, column == VOLUNTEER, seat, 0.6, STRONG if seat == game.strong else INK)
+        _band(raster, column == MISSING, seat, 0.12, pattern_colour("other"))
+    seats = [
+        game.player_name(s) + (" (strong)" if s == game.strong else "") for s in range(players)
+    ]
+    for axes, rows in ((raster, seats), (below, [label(name) for name in names])):
+        axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=(0.5, max(game.rounds, 1) + 0.5))
+        axes.set_yticks(range(len(rows)), rows)
+        axes.tick_params(axis="y", length=0)
+        axes.spines["left"].set_visible(False)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 2.5, 5, 10]))
+    raster.tick_params(axis="x", length=0, labelbottom=False)
+
+
+def game_figure(games: Sequence[Game], titles: Sequence[str]) -> Figure:
+    """Who volunteered, with the patterns shaded, above the convergence lanes."""
+    heights = [h for game in games for h in (0.24 * game.players, 0.16 * (game.players + 2))]
+    with paper_style():
+        figure = Figure((PAGE_WIDTH, sum(heights) + 0.55 * len(games) + 0.2))
+        axes = figure.subplots(len(heights), height_ratios=heights)
+        for game, title, raster, below in zip(games, titles, axes[::2], axes[1::2], strict=True):
+            _draw_game(raster, below, game)
+            raster.set_title(f"{title}, {game.condition}" if title else game.condition)
+        axes[-1].set_xlabel("Round")
+    return figure
+
+
+def lni_figure(runs: Sequence[Results], titles: Sequence[str]) -> Figure:
+    """The thesis's Figure 6.1: humans beside each run, with 95% intervals."""
+    study = runs[0].study
+    names = compared_names(study.players)
+    places, has_humans = np.arange(len(names)), not np.isnan(runs[0].human).all()
+    width = 0.8 / (len(runs) + has_humans)
+    columns = min(len(study.conditions), 3 if len(names) <= 5 else 1)
+    rows = -(-len(study.conditions) // columns)
+    with paper_style():
+        figure = Figure((PAGE_WIDTH if columns > 1 or len(names) > 5 else 3.5, 2.2 * rows + 0.4))
+        grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
+        for index, axes in enumerate(grid.flat):
+            if index >= len(study.conditions):
+                axes.set_visible(False)
+                continue
+            left = places - 0.4 + width / 2
+            if humans := study.target.find(study.conditions[index].name, study.players):
+                axes.bar(left, humans.mean, width, color=INK)
+                _whiskers(axes, left, humans.interval, "#8A9099")
+            for number, results in enumerate(runs):
+                x = left + (number + has_humans) * width
+                axes.bar(x, results.values[index], width, color=series_colour(number))
+                _whiskers(axes, x, results.value_interval[:, index], INK)
+            axes.set_xticks(places, [label(name).replace(" ", "\n", 1) for name in names])
+            axes.tick_params(axis="x", length=0, labelsize=7)
+            axes.set(ylim=(0, 100), title=study.conditions[index].name)
+            axes.grid(axis="y", color="#E6E8EB", linewidth=0.5)
+        for axes in grid[:, 0]:
+            axes.set_ylabel(
+                f"{'Median' if study.protocol == 'thesis' else 'Mean'} LNI (% of rounds)"
+            )
+        keys = [Patch(color=INK)] * has_humans + [
+            Patch(color=series_colour(n)) for n in range(len(runs))
+        ]
+        texts = [f"Humans ({study.target.name}, mean)"] * has_humans + list(titles)
+        figure.legend(keys, texts, loc="outside lower center", ncols=min(len(keys), 3))
+    return figure
+
+
+def _whiskers(axes: Axes, x: Lanes, interval: Lanes, colour: str) -> None:
+    low, high = interval
+    axes.errorbar(
+        x, (low + high) / 2, (high - low) / 2, fmt="none", ecolor=colour, lw=0.7, capsize=1.5
+    )

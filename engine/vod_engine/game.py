@@ -1,0 +1,98 @@
+"""The Volunteer's Dilemma: its payoffs, and games of it that have been played."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import numpy.typing as npt
+
+from vod_engine.errors import InputError
+from vod_engine.parameters import Parameter
+
+PLAYERS = Parameter("players", "Players", 3, "How many play in a group.", "n", 2, 12)
+BENEFIT = Parameter(
+    "benefit", "Benefit", 80.0, "What everyone gains when somebody volunteers.", "U",
+    high=1_000_000, above_low=True, usual=(10, 200),
+)  # fmt: skip
+COST = Parameter(
+    "cost", "Cost", 50.0, "What a player pays for volunteering.", "K",
+    high=1_000_000, usual=(0, 100),
+)  # fmt: skip
+
+DEFECT, VOLUNTEER, MISSING = 0, 1, -1
+Actions = npt.NDArray[np.int8]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Named payoffs: a cost for each seat, and the benefit that all share."""
+
+    name: str
+    costs: tuple[float, ...]
+    benefit: float = 80.0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name.strip() or self.name == "combined":
+            raise InputError(f"A condition cannot be named {self.name!r}. Give it another name.")
+        if isinstance(self.costs, str) or not isinstance(self.costs, Sequence):
+            raise InputError(f"costs is {self.costs!r}, but must be a list such as [30, 50, 50].")
+        PLAYERS.check(len(self.costs))
+        object.__setattr__(self, "costs", tuple(COST.check(cost) for cost in self.costs))
+        object.__setattr__(self, "benefit", BENEFIT.check(self.benefit))
+
+    @property
+    def players(self) -> int:
+        return len(self.costs)
+
+    @property
+    def strong(self) -> int | None:
+        """The seat, from 0, with the uniquely lowest cost."""
+        seat = int(strong_seat(np.array(self.costs)))
+        return None if seat < 0 else seat
+
+
+def strong_seat(costs: npt.NDArray[np.floating]) -> npt.NDArray[np.intp]:
+    """Along the last axis, the seat with the uniquely lowest cost, or -1."""
+    unique = (costs == costs.min(axis=-1, keepdims=True)).sum(axis=-1) == 1
+    return np.where(unique, costs.argmin(axis=-1), -1)
+
+
+def thesis_conditions(players: int = 3) -> tuple[Condition, ...]:
+    """The experiment's three conditions. In other group sizes the added players pay 50."""
+    others = (50.0,) * (int(PLAYERS.check(players)) - 1)
+    first_costs = {"symmetric": 50.0, "asymmetric-1": 30.0, "asymmetric-2": 10.0}
+    return tuple(Condition(name, (cost, *others)) for name, cost in first_costs.items())
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """Who did what in one repeated game, simulated or human."""
+
+    actions: Actions
+    """A row a round and a column a seat: VOLUNTEER, DEFECT or MISSING."""
+    condition: str
+    label: str = ""
+    """What the game is called in its source."""
+    strong: int | None = None
+    """The strong player's seat, from 0."""
+    names: tuple[str, ...] = ()
+
+    @property
+    def rounds(self) -> int:
+        return len(self.actions)
+
+    @property
+    def players(self) -> int:
+        return int(self.actions.shape[1])
+
+    def player_name(self, seat: int) -> str:
+        return self.names[seat] if self.names else f"Player {seat + 1}"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Games from a lab or a class, with the payoffs under which each condition was played."""
+
+    name: str
+    games: tuple[Game, ...]
+    conditions: tuple[Condition, ...]

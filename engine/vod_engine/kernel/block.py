@@ -1,0 +1,105 @@
+"""The memory of a block of games that are played in step with one another."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import numpy.typing as npt
+
+from vod_engine.kernel import layout
+from vod_engine.kernel.steps import compiled_step
+from vod_engine.kernel.vectors import WIDTH
+from vod_engine.lanes import Lanes
+from vod_engine.setting import Setting
+
+
+def aligned_zeros(*shape: int) -> npt.NDArray[np.int32]:
+    """Rows of WIDTH lanes that start on a cache line, which makes a vector one load, not two."""
+    size = int(np.prod(shape)) * WIDTH
+    spare = np.zeros(size + 16, np.int32)
+    skip = -spare.ctypes.data % 64 // 4
+    return spare[skip : skip + size].reshape(*shape, WIDTH)
+
+
+class SeatPlan:
+    """The sizes and places of one setting's fields in a group of a given size."""
+
+    def __init__(self, setting: Setting, players: int, decisions: int | None = None) -> None:
+        """`decisions` is the size of a job that is not recorded."""
+        learner = setting.learner
+        self.values = setting.rule_values()
+        self.fields = layout.fields_of(learner.memory)
+        options, table_rows = len(setting.options(players)), setting.rows(players)
+        ints = self.values | {"players": players, "options": options, "rows": table_rows}
+        self.header = np.zeros(layout.HEADER_SIZE, np.int64)
+        self.notes: dict[str, int | slice] = {}
+        self.costs_row = self.rows = sum(field.kind in ("real", "whole") for field in self.fields)
+        self.trace_size = 0
+        for field in self.fields:
+            if field.kind == "int":
+                self.header[field.place] = ints.get(field.name, 0)
+            elif field.kind == "table":
+                self.header[field.place] = self.rows
+                self.rows += players if field.name == "costs" else table_rows
+            elif field.kind in ("note", "notes"):
+                self.header[field.place] = first = self.trace_size
+                self.trace_size += 1 if field.kind == "note" else options
+                one = field.kind == "note"
+                self.notes[field.name] = first if one else slice(first, self.trace_size)
+        self.header[layout.ROWS] = self.rows
+        self.header[layout.STEP] = compiled_step(learner, *self._tailoring(decisions)).address
+
+    def _tailoring(self, decisions: int | None) -> tuple[layout.Fixed, int]:
+        if decisions is None:
+            return (), 0
+        slots = {field.place for field in self.fields if field.kind in ("int", "table")}
+        slots = (slots | {layout.TRACE}) - {layout.SEAT, layout.ROUND}
+        return tuple((slot, int(self.header[slot])) for slot in sorted(slots)), decisions
+
+    def payoff_rows(self, seat: int, benefit: Lanes, costs: Lanes) -> dict[int, Lanes]:
+        named = {"benefit": benefit, "cost": costs[:, seat], "lowest_cost": costs.min(axis=1)}
+        rows = {layout.PLACES[name]: column for name, column in named.items()}
+        return rows | dict(enumerate(costs.T, self.costs_row))
+
+    def inputs(self, seat: int, benefit: Lanes, costs: Lanes, varied: Mapping[str, Lanes]) -> Lanes:
+        """The bits of the rows that a game starts with, for each cell."""
+        inputs = np.zeros((len(costs), self.costs_row + costs.shape[1]), np.float32)
+        for field in self.fields:
+            if field.kind == "real" and field.name in self.values:
+                inputs[:, field.place] = varied.get(field.name, self.values[field.name])
+        for row, column in self.payoff_rows(seat, benefit, costs).items():
+            inputs[:, row] = column
+        return inputs.view(np.int32)
+
+
+class Block:
+    """Owns the arrays whose addresses the headers hold."""
+
+    def __init__(self, plans: Sequence[SeatPlan], chunks: int, rounds: int) -> None:
+        self.chunks = chunks
+        # A spare word before and after lets a window look past either end.
+        self.played = aligned_zeros(len(plans), chunks, rounds // 32 + 3)
+        self.volunteers = aligned_zeros(chunks)
+        self.keys = np.zeros(chunks * WIDTH, np.uint64)
+        self.cells = np.zeros(chunks * WIDTH, np.int64)
+        self.headers = np.zeros((len(plans), layout.HEADER_SIZE), np.int64)
+        self.memory: dict[int, Lanes] = {}
+        for seat, plan in enumerate(plans):
+            self.seat(seat, plan)
+
+    def seat(self, seat: int, plan: SeatPlan, joined: int = 0) -> None:
+        self.memory[seat] = aligned_zeros(self.chunks, plan.rows)
+        header = self.headers[seat]
+        header[:] = plan.header
+        header[layout.SEAT], header[layout.CHUNKS] = seat, self.chunks
+        header[layout.ROUND] = header[layout.PLACES["joined"]] = joined
+        header[layout.MEMORY] = self.memory[seat].ctypes.data
+        header[layout.VOLUNTEERS] = self.volunteers.ctypes.data
+        header[layout.PLAYED] = self.played[seat].ctypes.data
+        header[layout.WORDS] = self.played.shape[2]
+
+
+def unpack_rounds(words: Lanes, rounds: int) -> Lanes:
+    """Actions by round and seat, from words of one bit a round by seat."""
+    as_bytes = np.ascontiguousarray(words).view(np.uint8)
+    bits = np.unpackbits(as_bytes, axis=-1, count=rounds, bitorder="little")
+    return np.swapaxes(bits.view(np.int8), -1, -2)

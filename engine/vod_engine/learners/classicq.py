@@ -1,0 +1,110 @@
+"""ClassicQ learns which action pays after each recent history (Nunner 2017, 5.3.2.1)."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vod_engine.lanes import Lanes, Note, Real, Whole, compiled, to_real, to_whole, where
+from vod_engine.learners import random
+from vod_engine.learners.learner import Explanation, Learner, Moment, Values
+from vod_engine.learners.random import USUAL_RATIO, Gambler, gamble
+from vod_engine.learners.reasons import explain_pick
+from vod_engine.learners.reinforcement import SCHEME, Reinforcer, pick, reinforce, start
+from vod_engine.parameters import Parameter
+from vod_engine.seat import volunteered
+
+ALL = 1
+MEMORY = Parameter(
+    "memory", "Memory", 3, "How many past rounds make up the state that a player reacts to.", "A",
+    low=1, high=15, usual=(1, 8),
+)  # fmt: skip
+OBSERVE = Parameter(
+    "observe", "Remembers", "self", "Whose past actions make up the state: its own or everyone's.",
+    "Φ", choices=("self", "all"),
+)  # fmt: skip
+
+
+class ClassicQ(Reinforcer, Gambler):
+    memory: int
+    observe: int
+    state: Whole
+    """The remembered actions, one bit each, the latest round lowest."""
+    worth_defect: Real
+    worth_volunteer: Real
+    seen: Note
+
+
+def _bits_a_round(values: Values, players: int) -> int:
+    return players if values["observe"] == "all" else 1
+
+
+def table_rows(values: Values, players: int) -> int:
+    return 2 << (int(values["memory"]) * _bits_a_round(values, players))
+
+
+@compiled
+def _has_state(me: ClassicQ) -> bool:
+    return me.round - me.joined >= me.memory
+
+
+def choose(me: ClassicQ) -> Lanes:
+    if not _has_state(me):
+        return gamble(me, to_real(USUAL_RATIO))
+    defect, volunteer = me.q[2 * me.state], me.q[2 * me.state + 1]
+    me.worth_defect, me.worth_volunteer = defect, volunteer
+    me.weights[0], me.weights[1], me.seen = defect, volunteer, me.state
+    return pick(me, (defect, volunteer), 2) > 0
+
+
+def learn(me: ClassicQ, volunteers: Lanes) -> None:
+    acted = volunteered(volunteers, me.seat)
+    action = to_whole(acted)
+    if _has_state(me):
+        me.choice = action
+        before = where(acted, me.worth_volunteer, me.worth_defect)
+        me.q[2 * me.state + action] = reinforce(me, volunteers, before, to_real(acted))
+    latest = (me.state << me.players) | volunteers if me.observe == ALL else 2 * me.state + action
+    me.state = latest & ((me.rows >> 1) - 1)
+
+
+def state_name(state: int, values: Values, players: int) -> str:
+    """Oldest round first; with everyone observed, a group of letters a round."""
+    width = _bits_a_round(values, players)
+    rounds = [state >> (width * back) for back in reversed(range(int(values["memory"])))]
+    words = ["".join("DC"[bits >> seat & 1] for seat in range(width)) for bits in rounds]
+    return (" " if width > 1 else "").join(words)
+
+
+def explain(moment: Moment) -> Explanation:
+    if not moment.has("seen"):
+        told = random.explain(moment)
+        return replace(told, facts=("no state yet",), update="It is still filling its memory.")
+    state = state_name(int(moment["seen"]), moment.values, moment.players)
+    return explain_pick(moment, int(moment["intended"]), f"state {state}")
+
+
+def table(moment: Moment) -> tuple[list[str], Lanes]:
+    """The states met so far, the latest first, each with its propensities after this round."""
+    learned = np.flatnonzero(~np.isnan(moment.history["seen"]))[::-1]
+    _, first = np.unique(moment.history["seen"][learned], return_index=True)
+    latest = learned[np.sort(first)]
+    worth = moment.history["weights"][latest]
+    actions = moment.history["choice"][latest].astype(int)
+    worth[np.arange(len(latest)), actions] = moment.history["q_after"][latest]
+    states = moment.history["seen"][latest]
+    return [state_name(int(state), moment.values, moment.players) for state in states], worth
+
+
+LEARNER = Learner(
+    name="classicq",
+    title="ClassicQ",
+    summary="Learns which action pays after each recent history.",
+    parameters=(MEMORY, OBSERVE, *SCHEME),
+    memory=ClassicQ,
+    start=start,
+    choose=choose,
+    learn=learn,
+    rows=table_rows,
+    explain=explain,
+    table=table,
+)

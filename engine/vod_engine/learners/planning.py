@@ -1,0 +1,48 @@
+"""What CoordinateX and SequenceX share: pick a sequence of actions, then see it through."""
+
+from vod_engine.lanes import Lanes, Note, Whole, compiled, where
+from vod_engine.learners.learner import Explanation, Moment
+from vod_engine.learners.reasons import explain_pick, explain_update
+from vod_engine.learners.reinforcement import Reinforcer, pick, reinforce
+
+
+class Planner(Reinforcer):
+    horizon: int
+    plan: Whole
+    left: Whole
+    """Rounds of the plan still to play."""
+    rounds_left: Note
+
+
+@compiled
+def next_plan(me: Planner) -> Lanes:
+    """The plan in play, or a new one where that has run out."""
+    me.plan = where(me.left == 0, pick(me, me.q, me.options), me.plan)
+    me.choice = me.plan
+    return me.plan
+
+
+@compiled
+def take_step(me: Planner, length: Lanes) -> Lanes:
+    """The rounds left after this one, in a plan of this length."""
+    me.left = where(me.left == 0, length, me.left) - 1
+    me.rounds_left = me.left
+    return me.left
+
+
+@compiled
+def reinforce_plan(me: Planner, volunteers: Lanes, share: Lanes) -> None:
+    for plan in range(me.options):
+        me.weights[plan] = me.q[plan]
+    playing = me.plan
+    me.q[playing] = reinforce(me, volunteers, me.q[playing], share)
+
+
+def explain(moment: Moment) -> Explanation:
+    plan = moment.options[int(moment["choice"])]
+    step = len(plan) - int(moment["rounds_left"])
+    place = f"plan {plan}, step {step} of {len(plan)}"
+    if step == 1:
+        return explain_pick(moment, int(moment["choice"]), place)
+    why = f"It is seeing {plan} through, and step {step} is {plan[step - 1]}: it {moment.verb}."
+    return explain_update(moment, why, "followed its plan", place)

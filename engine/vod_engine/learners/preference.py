@@ -1,0 +1,74 @@
+"""Social preference: what a round feels like to a player, given everyone's payoffs."""
+
+from vod_engine.lanes import Lanes, Real, compiled, to_real, where
+from vod_engine.parameters import Parameter
+from vod_engine.seat import Seat, payoff
+
+SELFISH, ALTRUISTIC, GRADED = range(3)
+_GRADED = ("preference", ("graded",))
+
+PREFERENCE = (
+    Parameter(
+        "preference", "Cares about", "selfish",
+        "Selfish players feel their own payoff, altruists the group's mean, graded ones a mix.",
+        choices=("selfish", "altruistic", "graded"),
+    ),
+    Parameter(
+        "own_weight", "Own payoff", 1.0, "The weight on a player's own payoff.",
+        low=-10, high=10, usual=(0, 1), only_with=_GRADED,
+    ),
+    Parameter(
+        "others_weight", "Others' payoff", 0.0,
+        "The weight on the others' mean payoff. Below zero it is spite.",
+        low=-10, high=10, usual=(-1, 1), only_with=_GRADED,
+    ),
+    Parameter(
+        "equality_weight", "Equality", 0.0,
+        "How much the mean gap between its own payoff and each other player's hurts.",
+        low=-10, high=10, usual=(0, 1), only_with=_GRADED,
+    ),
+    Parameter(
+        "failure", "Felt if nobody goes", 0.0,
+        "The reward felt in a round without a volunteer. Below zero it is a loss.",
+        low=-1_000_000, high=1_000_000, usual=(-100, 50),
+    ),
+)  # fmt: skip
+
+
+class Feeling(Seat):
+    preference: int
+    own_weight: Real
+    others_weight: Real
+    equality_weight: Real
+    failure: Real
+
+
+@compiled
+def felt_reward(me: Feeling, volunteers: Lanes) -> Lanes:
+    own = reward = payoff(me, volunteers, me.seat)
+    if me.preference != SELFISH:
+        total = gaps = to_real(0.0)
+        for seat in range(me.players):
+            theirs = payoff(me, volunteers, seat)
+            total = total + theirs
+            gaps = gaps + abs(own - theirs)
+        if me.preference == ALTRUISTIC:
+            reward = total / me.players
+        else:
+            social = me.others_weight * (total - own) - me.equality_weight * gaps
+            reward = me.own_weight * own + social / (me.players - 1)
+    return where(volunteers == 0, me.failure, reward)
+
+
+@compiled
+def best_case(me: Feeling, share: Lanes) -> Lanes:
+    """E: the best-case reward a round of a plan that volunteers in this share of its rounds."""
+    own: Lanes = me.benefit - me.cost * share
+    if me.preference == SELFISH:
+        return own
+    group: Lanes = me.benefit - me.lowest_cost / me.players
+    if me.preference == ALTRUISTIC:
+        return group
+    # Graded weights, restated as weights on own payoff and on the group's mean.
+    each_other = me.others_weight / (me.players - 1)
+    return to_real((me.own_weight - each_other) * own + each_other * me.players * group)

@@ -1,0 +1,43 @@
+"""SequenceX chooses among all sequences of X actions (Nunner, Przepiorka and Janssen 2022)."""
+
+from itertools import product
+
+from vod_engine.lanes import Lanes, count_bits, to_whole
+from vod_engine.learners import planning
+from vod_engine.learners.learner import Learner, Values
+from vod_engine.learners.planning import Planner, next_plan, reinforce_plan, take_step
+from vod_engine.learners.reinforcement import SCHEME, start
+from vod_engine.parameters import Parameter
+
+HORIZON = Parameter(
+    "horizon", "Plan length", 3, "The rounds in every plan. There are 2^X plans.", "X",
+    low=1, high=6,
+)  # fmt: skip
+
+
+def plans(values: Values, players: int) -> list[str]:
+    """A plan's number, in binary, spells its actions."""
+    return ["".join(plan) for plan in product("DC", repeat=int(values["horizon"]))]
+
+
+def choose(me: Planner) -> Lanes:
+    plan = next_plan(me)
+    return ((plan >> take_step(me, to_whole(me.horizon))) & 1) > 0
+
+
+def learn(me: Planner, volunteers: Lanes) -> None:
+    reinforce_plan(me, volunteers, count_bits(me.plan) / me.horizon)
+
+
+LEARNER = Learner(
+    name="sequencex",
+    title="SequenceX",
+    summary="Learns which fixed-length sequence of actions pays best.",
+    parameters=(HORIZON, *SCHEME),
+    memory=Planner,
+    start=start,
+    choose=choose,
+    learn=learn,
+    options=plans,
+    explain=planning.explain,
+)

@@ -1,0 +1,107 @@
+"""The Latent Norm Index and the convergence lanes of games that have been played."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vod_engine.game import MISSING, VOLUNTEER, Actions, Game
+from vod_engine.lanes import Lanes
+from vod_engine.patterns import ANY, SOLE, STRONG, TURNS, mark_patterns, pattern_names
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _as_bits(flags: Lanes) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def _as_flags(bits: int, rounds: int) -> Lanes:
+    packed = np.frombuffer(bits.to_bytes(-(-rounds // 8), "little"), np.uint8)
+    return np.unpackbits(packed, count=rounds, bitorder="little").view(bool)
+
+
+def complete_rounds(actions: Actions) -> Lanes:
+    """A round with a missing choice is in no pattern, and is left out of every percentage."""
+    return np.asarray(np.logical_and.reduce([column != MISSING for column in actions.T]))
+
+
+def find_marks(actions: Actions, by_strong: Lanes | None = None) -> Lanes:
+    """Flags by kind of mark (see `patterns`) and round."""
+    rounds, players = actions.shape
+    played = [_as_bits(column == VOLUNTEER) for column in actions.T]
+    marks = [0] * (TURNS + max(players, 3))
+    strong = -1 if by_strong is None else _as_bits(by_strong)
+    mark_patterns(played, players, _as_bits(complete_rounds(actions)), strong, marks)
+    return np.array([_as_flags(bits, rounds) for bits in marks])
+
+
+def game_marks(game: Game) -> Lanes:
+    by_strong = None if game.strong is None else game.actions[:, game.strong] == VOLUNTEER
+    return find_marks(game.actions, by_strong)
+
+
+def lane_names(players: int) -> tuple[str, ...]:
+    return (*pattern_names(players)[:players], "other_optimum", "sub_optimal")
+
+
+def convergence_lanes(actions: Actions) -> Lanes:
+    """Flags by lane (see `lane_names`) and round."""
+    marks = find_marks(actions)
+    rest = [marks[SOLE] & ~marks[ANY], ~marks[SOLE] & complete_rounds(actions)]
+    return np.vstack([marks[TURNS : TURNS + actions.shape[1]], *rest])
+
+
+def count_marks(games: Sequence[Game]) -> tuple[Lanes, Lanes]:
+    """Rounds by kind of mark and game, and each game's complete rounds."""
+    sizes = np.array([game.players for game in games], int)
+    counts = np.zeros((TURNS + sizes.max(initial=3), len(games)), np.int64)
+    rounds = np.zeros(len(games), np.int64)
+    for players in np.unique(sizes):
+        members = np.flatnonzero(sizes == players)
+        group = [games[member] for member in members.tolist()]
+        # Laid end to end with a missing round between them, all the games are scored at once.
+        gap = np.full((1, players), MISSING, np.int8)
+        actions = np.concatenate([part for game in group for part in (game.actions, gap)])
+        lengths = np.array([game.rounds + 1 for game in group])
+        strong = np.repeat([-1 if game.strong is None else game.strong for game in group], lengths)
+        by_strong = (strong < 0) | (actions[np.arange(len(actions)), strong] == VOLUNTEER)
+        marks, starts = find_marks(actions, by_strong), np.cumsum(lengths) - lengths
+        counts[: len(marks), members] = np.add.reduceat(marks, starts, axis=1, dtype=np.int64)
+        rounds[members] = np.add.reduceat(complete_rounds(actions), starts, dtype=np.int64)
+    return counts, rounds
+
+
+def percentages(counts: Lanes, rounds: Lanes) -> dict[str, Lanes]:
+    """Every index of each game, by its column name."""
+    solitary, *turns = pattern_names(len(counts) - TURNS)
+    rows = {solitary: counts[TURNS], "solitary_strong": counts[STRONG]}
+    rows |= dict(zip(turns, counts[TURNS + 1 :], strict=True))
+    rows |= {"other": rounds - counts[ANY], "efficiency": counts[SOLE]}
+    played = np.where(rounds > 0, rounds, np.nan)
+    return {name: 100.0 * row / played for name, row in rows.items()}
+
+
+def compared_names(players: int) -> tuple[str, ...]:
+    """The values that a fit compares."""
+    return (*pattern_names(players), "other")
+
+
+def compared_counts(counts: Lanes, rounds: Lanes, protocol: str) -> Lanes:
+    """The rounds behind each of `compared_names`, along the first axis."""
+    solitary = counts[STRONG if protocol == "experiment" else TURNS]
+    return np.stack([solitary, *counts[TURNS + 1 :], rounds - counts[ANY]])
+
+
+def games_table(games: Sequence[Game]) -> "pd.DataFrame":
+    """A row for each game, numbered from 1, as in games.csv."""
+    import pandas as pd
+
+    counts, rounds = count_marks(games)
+    described = {
+        "condition": [game.condition for game in games],
+        "game": np.arange(1, len(games) + 1),
+        "rounds": rounds,
+    }
+    return pd.DataFrame(described | percentages(counts, rounds))

@@ -1,0 +1,69 @@
+"""The patterns of the Latent Norm Index, and the rule that finds them.
+
+The rule works on bit masks with one bit a round. The kernel gives it 32 rounds of many games, and
+`vod_engine.measures` gives it Python integers as long as a whole data set.
+"""
+
+from typing import Any
+
+from vod_engine.lanes import compiled
+
+# Rows of the marks. Row TURNS + k - 1 is the pattern in which k players take turns.
+SOLE, ANY, STRONG, TURNS = range(4)
+
+NUMBER_WORDS = {2: "two", 3: "three"}
+LABELS = {
+    "solitary": "One volunteer",
+    "solitary_strong": "Strong player volunteers",
+    "other": "No pattern",
+    "other_optimum": "Other optimum",
+    "sub_optimal": "Sub-optimal",
+}
+
+
+def pattern_names(players: int) -> tuple[str, ...]:
+    """Pairs get a `turns_3` that is always zero, so that every table has the thesis's columns."""
+    return ("solitary", *(f"turns_{k}" for k in range(2, max(players, 3) + 1)))
+
+
+def label(name: str) -> str:
+    """A pattern's or lane's name in plain words."""
+    if name in LABELS:
+        return LABELS[name]
+    k = int(name.removeprefix("turns_"))
+    return f"Turns of {NUMBER_WORDS.get(k, k)}"
+
+
+@compiled
+def _held(rounds: Any, length: int) -> Any:
+    """The rounds that end a run of `length` marked rounds."""
+    held = rounds | -1
+    for back in range(length):
+        held &= rounds << back
+    return held
+
+
+@compiled
+def mark_patterns(played: Any, players: int, known: Any, by_strong: Any, marks: Any) -> None:
+    """Fill `marks` from the rounds in which each seat volunteered."""
+    once = twice = known & 0
+    for seat in range(players):
+        twice |= once & played[seat]
+        once |= played[seat]
+    sole = once & ~twice & known
+    window = max(players, 3)
+    # The last rounds of the windows in which nobody has come up again within fewer than k rounds.
+    unrepeated = _held(sole, window)
+    covered = known & 0
+    for k in range(1, players + 1):
+        again = known & 0
+        for seat in range(players):
+            again |= played[seat] & (played[seat] << k)
+        ends = unrepeated & _held(again, window - k)
+        unrepeated &= _held(~again, window - k)
+        inside = ends
+        for ahead in range(1, window):
+            inside |= ends >> ahead
+        marks[TURNS + k - 1] = inside
+        covered |= inside
+    marks[SOLE], marks[ANY], marks[STRONG] = sole, covered, marks[TURNS] & by_strong

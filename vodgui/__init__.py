@@ -1,0 +1,1 @@
+"""The VOD Lab window."""

@@ -104,7 +104,7 @@ def game_figure(games: Sequence[Game], titles: Sequence[str]) -> Figure:
         axes = figure.subplots(len(heights), height_ratios=heights)
         for game, title, raster, below in zip(games, titles, axes[::2], axes[1::2], strict=True):
             _draw_game(raster, below, game)
-            raster.set_title(f"{title}, {game.condition}" if title else game.condition)
+            raster.set_title(title)
         axes[-1].set_xlabel("Round")
     return figure
 
@@ -113,7 +113,7 @@ def lni_figure(runs: Sequence[Results], titles: Sequence[str]) -> Figure:
     """The thesis's Figure 6.1: humans beside each run, with 95% intervals."""
     study = runs[0].study
     names = compared_names(study.players)
-    places, has_humans = np.arange(len(names)), not np.isnan(runs[0].human).all()
+    places, has_humans = np.arange(len(names)), runs[0].has_humans
     width = 0.8 / (len(runs) + has_humans)
     columns = min(len(study.conditions), 3 if len(names) <= 5 else 1)
     rows = -(-len(study.conditions) // columns)

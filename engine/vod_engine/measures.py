@@ -37,20 +37,25 @@ def find_marks(actions: Actions, by_strong: Lanes | None = None) -> Lanes:
     return np.array([_as_flags(bits, rounds) for bits in marks])
 
 
-def game_marks(game: Game) -> Lanes:
-    by_strong = None if game.strong is None else game.actions[:, game.strong] == VOLUNTEER
-    return find_marks(game.actions, by_strong)
-
-
 def lane_names(players: int) -> tuple[str, ...]:
     return (*pattern_names(players)[:players], "other_optimum", "sub_optimal")
 
 
 def convergence_lanes(actions: Actions) -> Lanes:
     """Flags by lane (see `lane_names`) and round."""
-    marks = find_marks(actions)
+    return lanes_from_marks(actions, find_marks(actions))
+
+
+def lanes_from_marks(actions: Actions, marks: Lanes) -> Lanes:
     rest = [marks[SOLE] & ~marks[ANY], ~marks[SOLE] & complete_rounds(actions)]
     return np.vstack([marks[TURNS : TURNS + actions.shape[1]], *rest])
+
+
+def end_to_end(games: Sequence[Game]) -> tuple[Actions, Lanes]:
+    """Games of one size as one, to score at once, and their lengths. A missing round ends each."""
+    gap = np.full((1, games[0].players), MISSING, np.int8)
+    actions = np.concatenate([part for game in games for part in (game.actions, gap)])
+    return actions, np.array([game.rounds + 1 for game in games])
 
 
 def count_marks(games: Sequence[Game]) -> tuple[Lanes, Lanes]:
@@ -61,10 +66,7 @@ def count_marks(games: Sequence[Game]) -> tuple[Lanes, Lanes]:
     for players in np.unique(sizes):
         members = np.flatnonzero(sizes == players)
         group = [games[member] for member in members.tolist()]
-        # Laid end to end with a missing round between them, all the games are scored at once.
-        gap = np.full((1, players), MISSING, np.int8)
-        actions = np.concatenate([part for game in group for part in (game.actions, gap)])
-        lengths = np.array([game.rounds + 1 for game in group])
+        actions, lengths = end_to_end(group)
         strong = np.repeat([-1 if game.strong is None else game.strong for game in group], lengths)
         by_strong = (strong < 0) | (actions[np.arange(len(actions)), strong] == VOLUNTEER)
         marks, starts = find_marks(actions, by_strong), np.cumsum(lengths) - lengths

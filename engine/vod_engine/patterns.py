@@ -13,8 +13,8 @@ SOLE, ANY, STRONG, TURNS = range(4)
 
 NUMBER_WORDS = {2: "two", 3: "three"}
 LABELS = {
-    "solitary": "One volunteer",
-    "solitary_strong": "Strong player volunteers",
+    "solitary": "Solitary",
+    "solitary_strong": "Strong player alone",
     "other": "No pattern",
     "other_optimum": "Other optimum",
     "sub_optimal": "Sub-optimal",

@@ -94,6 +94,10 @@ class Results:
         return float(self.fits[-1, 0])
 
     @property
+    def has_humans(self) -> bool:
+        return not np.isnan(self.human).all()
+
+    @property
     def condition_names(self) -> list[str]:
         return [condition.name for condition in self.study.conditions]
 

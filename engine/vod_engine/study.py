@@ -9,7 +9,7 @@ from vod_engine.changes import Fork, Newcomer, NewCosts, Person
 from vod_engine.errors import InputError, unknown
 from vod_engine.game import PLAYERS, Condition, Dataset, thesis_conditions
 from vod_engine.parameters import Parameter
-from vod_engine.presets import describe, find_preset
+from vod_engine.presets import describe, find_preset, preset_of
 from vod_engine.setting import Setting
 from vod_engine.target import Target, find_target
 
@@ -102,7 +102,11 @@ class Study:
         if len(set(seated)) < len(seated):
             raise InputError("Two people have the same player number. Give each their own.")
         for change in (change for fork in self.forks for change in fork.changes):
-            replace(ROUNDS, name="a fork's round", high=self.length).check(change.round)
+            if int(replace(ROUNDS, name="round").check(change.round)) > self.length:
+                raise InputError(
+                    f"A fork starts in round {change.round}, but the game would have only "
+                    f"{self.length} rounds. Remove the fork, or keep the game longer."
+                )
             if not isinstance(change, NewCosts):
                 player.check(change.player)
             elif Condition("fork", change.costs).players != self.players:
@@ -128,6 +132,12 @@ class Study:
 
     def with_setting(self, setting: Setting) -> "Study":
         return self.replace(seats=(setting,) * self.players)
+
+    def with_protocol(self, protocol: str) -> "Study":
+        """Games take that protocol's length."""
+        preset = preset_of(self.setting) if self.setting else None
+        thesis = PROTOCOL.check(protocol) == "thesis"
+        return self.replace(protocol=protocol, rounds=preset.rounds if preset and thesis else None)
 
     def with_conditions(self, conditions: tuple[Condition, ...], **changes: Any) -> "Study":
         """Seats are dropped, or the last one repeated, to match the conditions' group size."""

@@ -60,7 +60,7 @@ def with_scalars(study: Study, arguments: Namespace) -> Study:
     """The study with --seed, --games and the like, for those that the command has."""
     given = {each.name: getattr(arguments, each.name, None) for each in SCALARS}
     if given["protocol"] and PROTOCOL.check(given["protocol"]) != study.protocol:
-        study = study.replace(rounds=None, forks=())
+        study = study.replace(forks=()).with_protocol(given["protocol"])
     return study.replace(**{name: value for name, value in given.items() if value is not None})
 
 

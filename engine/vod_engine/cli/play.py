@@ -39,7 +39,9 @@ def main(arguments: Namespace) -> None:
     for name in picture:
         from vod_engine.figures import game_figure, save_figure
 
-        save_figure(game_figure([recording.game], [study.title]), folder / name)
+        save_figure(
+            game_figure([recording.game], [f"{study.title}, {study.condition}"]), folder / name
+        )
     save_study(study, folder / "study.toml")
     show(games_table([recording.game]).assign(game=study.game))
     print(f"{study.title}, seed {study.seed}. Wrote {folder}.")

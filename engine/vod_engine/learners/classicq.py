@@ -1,6 +1,7 @@
 """ClassicQ learns which action pays after each recent history (Nunner 2017, 5.3.2.1)."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -67,32 +68,37 @@ def learn(me: ClassicQ, volunteers: Lanes) -> None:
     me.state = latest & ((me.rows >> 1) - 1)
 
 
-def state_name(state: int, values: Values, players: int) -> str:
+@cache
+def state_name(state: int, memory: int, width: int) -> str:
     """Oldest round first; with everyone observed, a group of letters a round."""
-    width = _bits_a_round(values, players)
-    rounds = [state >> (width * back) for back in reversed(range(int(values["memory"])))]
+    rounds = [state >> (width * back) for back in reversed(range(memory))]
     words = ["".join("DC"[bits >> seat & 1] for seat in range(width)) for bits in rounds]
     return (" " if width > 1 else "").join(words)
+
+
+def _state_names(moment: Moment, states: Lanes) -> list[str]:
+    shape = int(moment.values["memory"]), _bits_a_round(moment.values, moment.players)
+    return [state_name(state, *shape) for state in states.astype(int).tolist()]
 
 
 def explain(moment: Moment) -> Explanation:
     if not moment.has("seen"):
         told = random.explain(moment)
         return replace(told, facts=("no state yet",), update="It is still filling its memory.")
-    state = state_name(int(moment["seen"]), moment.values, moment.players)
+    (state,) = _state_names(moment, moment.history["seen"][-1:])
     return explain_pick(moment, int(moment["intended"]), f"state {state}")
 
 
 def table(moment: Moment) -> tuple[list[str], Lanes]:
     """The states met so far, the latest first, each with its propensities after this round."""
-    learned = np.flatnonzero(~np.isnan(moment.history["seen"]))[::-1]
-    _, first = np.unique(moment.history["seen"][learned], return_index=True)
-    latest = learned[np.sort(first)]
+    seen, warm_up = moment.history["seen"], int(moment.values["memory"])
+    last_met = np.full(table_rows(moment.values, moment.players) // 2, -1)
+    np.maximum.at(last_met, seen[warm_up:].astype(int), np.arange(warm_up, len(seen)))
+    latest = np.sort(last_met[last_met >= 0])[::-1]
     worth = moment.history["weights"][latest]
     actions = moment.history["choice"][latest].astype(int)
     worth[np.arange(len(latest)), actions] = moment.history["q_after"][latest]
-    states = moment.history["seen"][latest]
-    return [state_name(int(state), moment.values, moment.players) for state in states], worth
+    return _state_names(moment, seen[latest]), worth
 
 
 LEARNER = Learner(

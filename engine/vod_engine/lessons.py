@@ -1,0 +1,147 @@
+"""Lessons as TOML: each step sets up a game, asks for a prediction and shows the outcome."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vod_engine.batch import Progress
+from vod_engine.errors import InputError, unknown
+from vod_engine.folders import data_folder
+from vod_engine.game import Game
+from vod_engine.measures import count_marks, percentages
+from vod_engine.parameters import Parameter
+from vod_engine.patterns import label, pattern_names
+from vod_engine.recorder import play
+from vod_engine.runs import sample_games
+from vod_engine.study import ROUNDS, Study
+from vod_engine.study_file import FORMAT, check_keys, read_each, read_toml, study_from_table
+from vod_resources import FOLDER
+
+BUILT_IN = FOLDER / "lessons"
+EVIDENCE_GAMES = 500
+AT_LEAST = Parameter("at_least", "At least", 50.0, "The share of rounds that counts.", high=100)
+NAMES = {"efficiency": "Exactly one volunteer"}
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    question: str
+    options: tuple[str, ...]
+    answer: int
+    """The right option, from 0."""
+    outcome: str
+    study: Study
+    """Its first fork, or else its first pinned setting, plays beside it."""
+    index: str
+    at_least: float
+    from_round: int
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[Step, ...]
+    path: Path
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The step's index in the game shown and in many others, so one seed proves nothing alone."""
+
+    title: str
+    shown: float
+    mean: float
+    reaching: float
+    """The per cent of games in which the index is at least the step's threshold."""
+
+    def sentence(self, step: Step) -> str:
+        name = NAMES.get(step.index) or label(step.index)
+        since = f" from round {step.from_round} on" if step.from_round > 1 else ""
+        return (
+            f"{self.title}. {name}: {self.shown:.0f}% of this game's rounds{since}. "
+            f"Over {EVIDENCE_GAMES} games the mean is {self.mean:.0f}%, and "
+            f"{self.reaching:.0f}% of them reach {step.at_least:g}%."
+        )
+
+
+def own_lessons_folder() -> Path:
+    return data_folder() / "lessons"
+
+
+def lesson_files() -> list[Path]:
+    return [*sorted(BUILT_IN.glob("*.toml")), *sorted(own_lessons_folder().glob("*.toml"))]
+
+
+def load_lesson(path: Path) -> Lesson:
+    table = read_toml(path)
+    try:
+        check_keys(table, "the lesson", "format title steps")
+        if table["format"] != FORMAT:
+            raise InputError(f"format must be {FORMAT}. A newer lesson needs a newer VOD Lab.")
+        if not (steps := read_each(table, "steps", _step)):
+            raise InputError("A lesson needs at least one [[steps]].")
+        return Lesson(str(table["title"]), steps, path)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from error
+
+
+def _step(table: Any) -> Step:
+    required = "text question options answer outcome study index"
+    entry = check_keys(table, "a step", required, ["at_least", "from_round"])
+    if not isinstance(entry["study"], dict):
+        raise InputError("study must be a table, such as [steps.study].")
+    study = study_from_table({"format": FORMAT, "seed": 1} | entry["study"])
+    options = read_each(entry, "options", str)
+    indices = [*pattern_names(study.players), "solitary_strong", "other", "efficiency"]
+    if entry["index"] not in indices:
+        raise unknown("index", entry["index"], indices)
+    return Step(
+        text=_flowed(entry["text"]),
+        question=_flowed(entry["question"]),
+        options=options,
+        answer=int(replace(ROUNDS, name="answer", high=len(options)).check(entry["answer"])) - 1,
+        outcome=_flowed(entry["outcome"]),
+        study=study,
+        index=entry["index"],
+        at_least=float(AT_LEAST.check(entry.get("at_least", AT_LEAST.default))),
+        from_round=int(
+            replace(ROUNDS, name="from_round", high=study.length).check(entry.get("from_round", 1))
+        ),
+    )
+
+
+def _flowed(text: object) -> str:
+    """Single line breaks are only the file's; an empty line starts a paragraph."""
+    return "\n\n".join(" ".join(part.split()) for part in str(text).strip().split("\n\n"))
+
+
+def gather_evidence(step: Step, progress: Progress | None = None) -> list[Evidence]:
+    study = step.study.replace(games=EVIDENCE_GAMES, people=())
+
+    def unforked(study: Study) -> list[Game]:
+        games = sample_games(study, progress=progress)
+        return [play(study).game, *(game for game in games if game.condition == study.condition)]
+
+    sides = [("Original" if study.forks else study.title, unforked(study))]
+    if study.forks:
+        forked = []
+        for game in (study.game, *range(1, EVIDENCE_GAMES + 1)):
+            forked.append(play(study.replace(game=game), study.forks[0]).game)
+            if progress:
+                progress(game, EVIDENCE_GAMES)
+        sides.append(("Fork", forked))
+    elif study.pinned:
+        other = study.with_setting(study.pinned[0])
+        titles = "Above", "Below"
+        sides = [(titles[0], sides[0][1]), (titles[1], unforked(other))]
+    return [_evidence(step, title, games) for title, games in sides]
+
+
+def _evidence(step: Step, title: str, games: list[Game]) -> Evidence:
+    late = [replace(game, actions=game.actions[step.from_round - 1 :]) for game in games]
+    shown, *others = percentages(*count_marks(late))[step.index]
+    reaching = 100 * np.mean(np.array(others) >= step.at_least)
+    return Evidence(title, float(shown), float(np.mean(others)), float(reaching))

@@ -1,0 +1,69 @@
+"""A game as it stood after any round, at a cost that does not depend on its length."""
+
+from functools import cached_property
+
+import numpy as np
+
+from vod_engine.game import MISSING, VOLUNTEER, Actions, Game
+from vod_engine.lanes import Lanes
+from vod_engine.measures import complete_rounds, find_marks, lanes_from_marks, percentages
+from vod_engine.patterns import TURNS
+
+
+class Timeline:
+    """Running totals of rows of flags. `volunteers`, `missing` and `lanes` select rows."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        players = game.players
+        self.volunteers = slice(0, players)
+        self.missing = slice(players, 2 * players)
+        self.lanes = slice(2 * players, 3 * players + 2)
+        self._marks = slice(self.lanes.stop, -1)
+        self._totals = self._running(self._flags(game.actions))
+        self._tail = (-1, self._totals)
+
+    def _flags(self, actions: Actions) -> Lanes:
+        strong = self.game.strong
+        marks = find_marks(actions, None if strong is None else actions[:, strong] == VOLUNTEER)
+        lanes = lanes_from_marks(actions, marks)
+        rows = [
+            actions.T == VOLUNTEER,
+            actions.T == MISSING,
+            lanes,
+            marks,
+            complete_rounds(actions),
+        ]
+        return np.vstack(rows)
+
+    @staticmethod
+    def _running(flags: Lanes) -> Lanes:
+        totals = np.zeros((len(flags), flags.shape[1] + 1), np.int32)
+        np.cumsum(flags, axis=1, out=totals[:, 1:])
+        return totals
+
+    def totals(self, rounds: Lanes, until: int) -> Lanes:
+        """By row, the flagged among the first `rounds`, had the game stopped after `until`."""
+        until = min(until, self.game.rounds)
+        # A pattern that later rounds complete has not been seen yet, so the end is scored afresh.
+        reach = max(self.game.players, 3) - 1
+        settled = max(until - reach, 0)
+        if self._tail[0] != until:
+            first = max(settled - reach, 0)
+            flags = self._flags(self.game.actions[first:until])[:, settled - first :]
+            self._tail = until, self._running(flags)
+        rounds = np.clip(rounds, 0, until)
+        early = np.minimum(rounds, settled)
+        return np.asarray(self._totals[:, early] + self._tail[1][:, rounds - early])
+
+    def indices(self, until: int, since: int = 0) -> dict[str, float]:
+        """The LNI so far, by column name; NaN before the first round."""
+        before, after = self.totals(np.array([since, until]), until).T
+        counts = after - before
+        return {k: float(v) for k, v in percentages(counts[self._marks], counts[-1]).items()}
+
+    @cached_property
+    def turning_points(self) -> Lanes:
+        """The rounds, from 1, in which a pattern starts or breaks."""
+        inside = np.diff(self._totals[self._marks][TURNS:], axis=1)
+        return np.flatnonzero(np.diff(inside, axis=1, prepend=0).any(axis=0)) + 1

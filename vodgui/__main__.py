@@ -1,0 +1,5 @@
+import sys
+
+from vodgui.app import main
+
+sys.exit(main())

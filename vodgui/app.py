@@ -1,0 +1,84 @@
+"""The `vodgui` command."""
+
+import argparse
+import gc
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+if TYPE_CHECKING:
+    from vodgui.window import Window
+
+# Seconds that a busy worker may keep the interpreter from the window.
+SWITCH_INTERVAL = 0.0005
+
+
+def _collect_on_this_thread(app: QApplication) -> None:
+    """Left to itself, Python collects in any thread, and Qt objects must die in their own."""
+    gc.disable()
+
+    def collect() -> None:
+        # Young objects only: a full pass over numba and pandas would stall the window.
+        if gc.get_count()[0] > 2000:
+            gc.collect(0)
+
+    timer = QTimer(app, interval=100)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window":
+    from vodgui import warm_up
+    from vodgui.bindings import THEMES
+    from vodgui.dialogs import preferences
+    from vodgui.theme import theme
+    from vodgui.window import Window
+
+    choice = str(preferences().value("theme"))
+    theme.apply(choice if choice in THEMES else "system")
+    window = Window()
+    window.show()
+
+    def begin() -> None:
+        warm_up.start(window.document.study)
+        if recover:
+            window.recovery.recover()
+        if paths:
+            window.open_paths(list(paths))
+        window.play.session.load()
+
+    # After the first paint, since importing the compiler competes with it.
+    QTimer.singleShot(30, window, begin)
+    return window
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="vodgui", description="The VOD Lab window.")
+    parser.add_argument("files", nargs="*", type=Path, help="A study, or files of games.")
+    parser.add_argument("--self-test", type=Path, metavar="DIR", help="Play, export and exit.")
+    arguments = parser.parse_args(words)
+    gc.disable()
+    app = QApplication(["vodgui"])
+    app.setApplicationName("VOD Lab")
+    app.setDesktopFileName("vod-lab")
+    sys.setswitchinterval(SWITCH_INTERVAL)
+
+    from vodgui import warm_up
+    from vodgui.crash import CrashDialog
+
+    window = open_window(arguments.files, recover=not arguments.self_test)
+    gc.freeze()
+    _collect_on_this_thread(app)
+    try:
+        if arguments.self_test:
+            from vodgui.self_test import self_test
+
+            return self_test(window, arguments.self_test)
+        sys.excepthook = CrashDialog(window).report
+        return app.exec()
+    finally:
+        warm_up.stop()

@@ -1,0 +1,1 @@
+"""The Compare view: many games against the humans."""

@@ -1,0 +1,1 @@
+"""The Data view: games from a lab or a class."""

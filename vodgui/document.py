@@ -1,0 +1,90 @@
+"""The open study: its undo history, its file, and whether it has unsaved work."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from vod_engine.errors import InputError
+from vod_engine.study import Study
+from vod_engine.study_file import save_study
+
+
+def first_study() -> Study:
+    """A game in which three players find their way to taking turns."""
+    return Study.of("CX.2807", seed=1)
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, document: "Document", text: str, study: Study, gesture: int) -> None:
+        super().__init__(text)
+        self.document, self.before, self.after = document, document.study, study
+        self.gesture = gesture
+
+    def id(self) -> int:
+        return self.gesture
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        assert isinstance(other, _Edit)
+        self.after = other.after
+        return True
+
+    def redo(self) -> None:
+        self.document.show(self.after)
+
+    def undo(self) -> None:
+        self.document.show(self.before)
+
+
+class Document(QObject):
+    changed = Signal()
+    opened = Signal()
+    """A different study has replaced the one being edited."""
+    told = Signal(str, bool)
+    """A message for the user, and whether it is a problem."""
+
+    def __init__(self, parent: QObject, study: Study) -> None:
+        super().__init__(parent)
+        self.study = study
+        self.path: Path | None = None
+        self.history = QUndoStack(self)
+        self.history.setUndoLimit(500)
+
+    @property
+    def unsaved(self) -> bool:
+        return not self.history.isClean()
+
+    def tell(self, text: str) -> None:
+        self.told.emit(text, False)
+
+    def complain(self, error: InputError) -> None:
+        self.told.emit(str(error), True)
+
+    def show(self, study: Study) -> None:
+        self.study = study
+        self.changed.emit()
+
+    def edit(self, text: str, change: Callable[[Study], Study], gesture: int = -1) -> bool:
+        """Apply an undoable change. Changes that share a gesture, such as a drag, undo as one."""
+        try:
+            study = change(self.study)
+        except InputError as error:
+            self.complain(error)
+            self.changed.emit()  # puts the refused control back
+            return False
+        if study != self.study:
+            self.tell("")
+            self.history.push(_Edit(self, text, study, gesture))
+        return True
+
+    def begin(self, study: Study, path: Path | None = None) -> None:
+        self.path = path
+        self.history.clear()
+        self.show(study)
+        self.opened.emit()
+
+    def save(self, path: Path) -> None:
+        save_study(self.study, path)
+        self.path = path
+        self.history.setClean()

@@ -1,0 +1,64 @@
+"""One step of a lesson: its text, a prediction to make, and the outcome once the game has played."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
+
+from vod_engine.lessons import Evidence, Step
+from vodgui.widgets.basics import STRETCH, clear, column, framed, label, row
+
+
+class Guide(QWidget):
+    predicted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.step: Step | None = None
+        self.text, self.question = label(wrap=True), label(style="heading", wrap=True)
+        self.verdict, self.outcome = label(style="heading", wrap=True), label(wrap=True)
+        self.evidence = label(style="muted", wrap=True)
+        self.group = QButtonGroup(self)
+        self.group.idClicked.connect(lambda _: self.predicted.emit())
+        self.options = column(spacing=5)
+        self.choices = framed(self.options)
+        parts = (self.text, self.question, self.choices, self.verdict, self.outcome, self.evidence)
+        self.setLayout(column(*parts, STRETCH, spacing=10))
+
+    def show_step(self, step: Step) -> None:
+        self.step = step
+        self.text.setText(step.text)
+        self.question.setText(step.question)
+        for button in self.group.buttons():
+            self.group.removeButton(button)
+        clear(self.options)
+        for number, option in enumerate(step.options):
+            # A radio button cannot wrap its own text.
+            button, caption = QRadioButton(), label(option, wrap=True)
+            button.setAccessibleName(option)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            caption.mousePressEvent = partial(_press, button)  # type: ignore[method-assign]
+            self.group.addButton(button, number)
+            self.options.addLayout(row(button, (caption, 1), spacing=2))
+        self.evidence.clear()
+        self.reveal(False)
+
+    def show_evidence(self, evidence: list[Evidence]) -> None:
+        assert self.step
+        self.evidence.setText("\n\n".join(each.sentence(self.step) for each in evidence))
+
+    def reveal(self, revealed: bool) -> None:
+        assert self.step
+        guess, answer = self.group.checkedId(), self.step.options[self.step.answer]
+        opening = "" if guess < 0 else "✓ Right: " if guess == self.step.answer else "✗ No: "
+        self.verdict.setText(opening + answer)
+        self.outcome.setText(self.step.outcome)
+        for part in (self.verdict, self.outcome, self.evidence):
+            part.setVisible(revealed)
+        # The answer takes the options' place, so that it fits on a projector.
+        self.text.setVisible(not revealed)
+        self.choices.setVisible(not revealed)
+
+
+def _press(button: QRadioButton, event: object) -> None:
+    button.click()

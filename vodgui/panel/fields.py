@@ -1,0 +1,87 @@
+"""A control for any declared parameter."""
+
+import math
+from collections.abc import Callable
+from itertools import count
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from vod_engine.parameters import Parameter, Value
+from vodgui.widgets.basics import Choice, Entry, Slider, em, label, row, tip
+
+LABEL_WIDTH = 7.4
+_gestures = count(1)
+Edited = Callable[[Parameter, Value, int], object]
+"""Given the parameter, the new value as typed, and the gesture that it is part of."""
+
+
+def typed(value: Value) -> str:
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+class Field(QWidget):
+    """A labelled row, which announces its help when pointed at or focused."""
+
+    explained = Signal(str)
+
+    def __init__(self, title: str, help: str, *controls: QWidget) -> None:
+        super().__init__()
+        self.help = help
+        self.caption = caption = label(title)
+        caption.setFixedWidth(max(em(self, LABEL_WIDTH), caption.sizeHint().width()))
+        caption.setToolTip(tip(help))
+        self.setLayout(row(caption, (controls[0], 1), *controls[1:], spacing=6))
+        for widget in (self, *controls):
+            widget.setAccessibleDescription(help)
+            widget.installEventFilter(self)
+
+    def compact(self) -> None:
+        """For a toolbar, where there is no column of labels to line up with."""
+        self.caption.setFixedWidth(self.caption.sizeHint().width())
+        self.setFixedWidth(self.caption.width() + em(self, 6.4))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.FocusIn):
+            self.explained.emit(self.help)
+        return False
+
+
+class ParameterField(Field):
+    def __init__(self, parameter: Parameter, edited: Edited, *, slider: bool = True) -> None:
+        self.parameter = parameter
+        self.choice = self.slider = self.entry = None
+        title = parameter.title
+        if parameter.choices:
+            self.choice = Choice(title, lambda value: edited(parameter, value, -1))
+        else:
+            self.entry = Entry(title, lambda text: edited(parameter, text, -1))
+        if self.entry and slider:
+            self.slider = self._make_slider(edited)
+            self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
+            self.entry.setFixedWidth(em(self.entry, 3.1))
+        controls = [each for each in (self.choice, self.slider, self.entry) if each is not None]
+        super().__init__(title, parameter.help, *controls)
+        self.setObjectName(parameter.name)
+
+    def _make_slider(self, edited: Edited) -> Slider:
+        parameter, (low, high) = self.parameter, self.parameter.span
+        self.step = 10.0 ** math.floor(math.log10((high - low) / 50)) if parameter.is_real else 1
+        self.gesture = -1
+        slider = Slider(f"{parameter.title} slider")
+        slider.setRange(math.ceil(low / self.step - 1e-9), math.floor(high / self.step + 1e-9))
+        slider.sliderPressed.connect(lambda: setattr(self, "gesture", next(_gestures)))
+        slider.sliderReleased.connect(lambda: setattr(self, "gesture", -1))
+        slider.valueChanged.connect(
+            lambda at: edited(parameter, round(at * self.step, 10), self.gesture)
+        )
+        return slider
+
+    def put(self, value: Value) -> None:
+        if self.choice is not None:
+            self.choice.offer([(each, each) for each in self.parameter.choices], value)
+        if self.entry is not None:
+            self.entry.put(typed(value))
+        if self.slider is not None:
+            low, high = self.parameter.span
+            self.slider.put(round(min(max(float(value), low), high) / self.step))

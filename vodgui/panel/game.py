@@ -1,0 +1,107 @@
+"""The part of the form that sets the game: payoffs, group size, length and seed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from vod_engine.game import BENEFIT, COST, PLAYERS, Condition, thesis_conditions
+from vod_engine.parameters import Parameter, Value
+from vod_engine.study import GAME, ROUNDS, SEED, STREAM, Study
+from vodgui.document import Document
+from vodgui.panel.fields import Field, ParameterField, typed
+from vodgui.widgets.basics import Button, Choice, Entry, column, label
+
+CUSTOM = "custom"
+
+
+def read_costs(text: str) -> tuple[float, ...]:
+    return tuple(float(COST.check(cost)) for cost in re.split(r"[,;\s]+", text.strip(" ,;")))
+
+
+def costs_text(costs: tuple[float, ...]) -> str:
+    return ", ".join(map(typed, costs))
+
+
+def with_players(study: Study, players: int) -> Study:
+    """Added players pay what the last one does."""
+    conditions = (
+        replace(c, costs=(c.costs + c.costs[-1:] * players)[:players]) for c in study.conditions
+    )
+    return study.with_conditions(tuple(conditions))
+
+
+def with_payoffs(study: Study, payoffs: Condition) -> Study:
+    """The experiment's conditions keep their payoffs, or their human figures would not apply."""
+    study = with_players(study, payoffs.players)
+    if payoffs == study.payoffs:
+        return study
+    if study.payoffs in thesis_conditions(study.players) and not study.data:
+        payoffs = replace(payoffs, name=CUSTOM)
+    by_name = {condition.name: condition for condition in (*study.conditions, payoffs)}
+    return study.with_conditions(tuple(by_name.values()), condition=payoffs.name)
+
+
+class GameForm(QWidget):
+    def __init__(self, document: Document, explain: Callable[[str], None]) -> None:
+        super().__init__()
+        self.document = document
+        self.condition = Choice("Condition", self._pick_condition)
+        self.remove = Button("", self._remove_condition, "close")
+        self.remove.setAccessibleName("Remove this condition")
+        self.remove.setToolTip("Remove this condition")
+        self.remove.setStyleSheet("padding: 2px 4px")
+        self.costs = Entry("Costs", self._enter_costs)
+        costs_help = (
+            "What volunteering costs each player. The one with the lowest is the strong player."
+        )
+        fields = [
+            Field("Condition", "Who pays what for volunteering.", self.condition, self.remove),
+            Field("Costs K", costs_help, self.costs),
+        ]
+        self.fields = {
+            each.name: ParameterField(each, self._edit, slider=each in (BENEFIT, PLAYERS))
+            for each in (BENEFIT, PLAYERS, ROUNDS, SEED, GAME, STREAM)
+        }
+        fields += self.fields.values()
+        for field in fields:
+            field.explained.connect(explain)
+        self.setLayout(column(label("Game", "heading"), *fields, spacing=2))
+
+    def _pick_condition(self, name: str) -> None:
+        self.document.edit("change of condition", lambda study: study.replace(condition=name))
+
+    def _remove_condition(self) -> None:
+        def change(study: Study) -> Study:
+            return study.with_conditions(tuple(c for c in study.conditions if c != study.payoffs))
+
+        self.document.edit("removal of a condition", change)
+
+    def _enter_costs(self, text: str) -> None:
+        def change(study: Study) -> Study:
+            return with_payoffs(study, replace(study.payoffs, costs=read_costs(text)))
+
+        self.document.edit("change of costs", change)
+
+    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> None:
+        def change(study: Study) -> Study:
+            checked = parameter.check(value)
+            if parameter is PLAYERS:
+                return with_players(study, int(checked))
+            if parameter is BENEFIT:
+                return with_payoffs(study, replace(study.payoffs, benefit=float(checked)))
+            return study.replace(**{parameter.name: checked})
+
+        self.document.edit(f"change of {parameter.label.lower()}", change, gesture)
+
+    def refresh(self) -> None:
+        study = self.document.study
+        self.condition.offer([(each.name, each.name) for each in study.conditions], study.condition)
+        own = study.payoffs not in thesis_conditions(study.players)
+        self.remove.setVisible(own and len(study.conditions) > 1)
+        self.costs.put(costs_text(study.payoffs.costs))
+        derived = {"benefit": study.payoffs.benefit, "rounds": study.length}
+        for name, field in self.fields.items():
+            field.put(derived[name] if name in derived else getattr(study, name))
+        self.fields["stream"].setVisible(study.stream > 0)

@@ -1,0 +1,42 @@
+"""The side panel: the whole form, with a sentence of help for the control in hand."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from vodgui.document import Document
+from vodgui.panel.game import GameForm
+from vodgui.panel.players import PlayersForm
+from vodgui.widgets.basics import STRETCH, column, em, framed, label, scrolled
+
+HINT = "Point at a setting to learn what it does."
+LOCKED = "Settings are fixed while people are seated, or the rounds that they played would change."
+
+
+class SettingPanel(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.document = document
+        self.help = label(HINT, "muted", wrap=True)
+        self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.help.setContentsMargins(12, 6, 12, 2)
+        self.help.setFixedHeight(em(self, 4) + 10)
+        self.players = PlayersForm(document, self._explain)
+        self.game = GameForm(document, self._explain)
+        self.form = framed(column(self.players, self.game, STRETCH, margin=12, spacing=10))
+        self.setLayout(column((scrolled(self.form), 1), self.help, spacing=0))
+        self.setFixedWidth(em(self, 17.6))
+        document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _explain(self, text: str) -> None:
+        if self.form.isEnabled():
+            self.help.setText(text)
+
+    def _refresh(self) -> None:
+        self.players.refresh()
+        self.game.refresh()
+        free = not self.document.study.people
+        if free != self.form.isEnabled():
+            self.form.setEnabled(free)
+            self.help.setText(HINT if free else LOCKED)

@@ -1,0 +1,110 @@
+"""The part of the form that sets the learners: a preset, a model and its parameters."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from vod_engine.learners import learners
+from vod_engine.parameters import Parameter, Value
+from vod_engine.presets import describe, find_preset, preset_of, presets
+from vod_engine.setting import Setting
+from vod_engine.study import Study
+from vodgui.document import Document
+from vodgui.panel.fields import Field, ParameterField
+from vodgui.widgets.basics import Choice, clear, column, label
+
+ALL_SEATS = -1
+
+
+class PlayersForm(QWidget):
+    def __init__(self, document: Document, explain: Callable[[str], None]) -> None:
+        super().__init__()
+        self.document, self.explain = document, explain
+        self.preset = Choice("Preset", self._pick_preset)
+        self.preset.setPlaceholderText("Your own")
+        self.model = Choice("Model", lambda name: self._change("model", model=name))
+        self.seat = Choice("Applies to", lambda _: self._show_setting())
+        self.preset_field = Field("Preset", "", self.preset)
+        self.model_field = Field("Model", "", self.model)
+        seat_field = Field(
+            "Applies to", "Pick one player to give it a learner of its own.", self.seat
+        )
+        for field in (self.preset_field, self.model_field, seat_field):
+            field.explained.connect(explain)
+        self.rows = column(spacing=2)
+        self.fields: dict[Parameter, ParameterField] = {}
+        heading = label("Players", "heading")
+        self.setLayout(
+            column(heading, seat_field, self.preset_field, self.model_field, self.rows, spacing=2)
+        )
+
+    def _seats(self) -> list[int]:
+        seat = self.seat.currentIndex() - 1
+        return list(range(self.document.study.players)) if seat < 0 else [seat]
+
+    def _with(self, study: Study, setting: Setting) -> Study:
+        chosen = self._seats()
+        seats = (setting if seat in chosen else old for seat, old in enumerate(study.seats))
+        return study.replace(seats=tuple(seats))
+
+    def _change(self, what: str, gesture: int = -1, **changes: object) -> None:
+        def change(study: Study) -> Study:
+            return self._with(study, study.seats[self._seats()[0]].replace(**changes))
+
+        self.document.edit(f"change of {what}", change, gesture)
+
+    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> None:
+        self._change(parameter.label.lower(), gesture, **{parameter.name: value})
+
+    def _pick_preset(self, name: str) -> None:
+        preset = find_preset(name)
+
+        def change(study: Study) -> Study:
+            # A length that came with the last preset goes with it; one that the user typed stays.
+            before = preset_of(study.setting) if study.setting else None
+            inherited = before is not None and before.rounds == study.rounds
+            if study.protocol == "thesis" and (preset.rounds or inherited):
+                study = study.replace(rounds=preset.rounds)
+            return self._with(study, preset.setting)
+
+        self.document.edit("change of preset", change)
+        self.explain(preset.summary)
+
+    def refresh(self) -> None:
+        study = self.document.study
+        mixed = study.setting is None
+        seats = [
+            (f"Player {seat + 1}" + (f": {describe(setting)}" if mixed else ""), seat)
+            for seat, setting in enumerate(study.seats)
+        ]
+        self.seat.offer([("All players", ALL_SEATS), *seats])
+        if mixed and self.seat.value == ALL_SEATS:
+            # Or the next edit would give every seat the first one's setting, unasked.
+            self.seat.setCurrentIndex(1)
+        self._show_setting()
+
+    def _show_setting(self) -> None:
+        setting = self.document.study.seats[self._seats()[0]]
+        preset = preset_of(setting)
+        self.preset.offer([(name, name) for name in presets()], preset and preset.name)
+        self.preset_field.help = preset.summary if preset else "Settings from the thesis, by name."
+        self.model.offer([(each.title, name) for name, each in learners().items()], setting.model)
+        self.model_field.help = setting.learner.summary
+        if tuple(self.fields) != setting.learner.parameters:
+            self._rebuild(setting.learner.parameters)
+        values = setting.values
+        for parameter, field in self.fields.items():
+            field.setVisible(parameter.name in values)
+            field.put(values.get(parameter.name, parameter.default))
+
+    def _rebuild(self, parameters: tuple[Parameter, ...]) -> None:
+        clear(self.rows)
+        self.fields = {each: ParameterField(each, self._edit) for each in parameters}
+        previous: QWidget = self.model
+        for field in self.fields.values():
+            field.explained.connect(self.explain)
+            self.rows.addWidget(field)
+            for control in (field.choice, field.slider, field.entry):
+                if control is not None:
+                    QWidget.setTabOrder(previous, control)
+                    previous = control

@@ -1,0 +1,1 @@
+"""The Play view: one game, round by round."""

@@ -1,0 +1,71 @@
+"""The LNI of the rounds up to the cursor, beside the humans'."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from vod_engine.measures import compared_names
+from vod_engine.palette import pattern_colour
+from vod_engine.patterns import label
+from vodgui.play.session import Session
+from vodgui.theme import theme
+from vodgui.widgets.basics import em
+from vodgui.widgets.plot import RIGHT, Canvas, pill, sized, write
+from vodgui.widgets.table import number
+
+
+class SoFar(Canvas):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        session.moved.connect(self.update)
+
+    def values(self) -> list[dict[str, float]]:
+        """For each track, by pattern, counted as the study's protocol counts."""
+        session, shown = self.session, []
+        strong_only = session.document.study.protocol == "experiment"
+        for track in session.tracks:
+            indices = track.timeline.indices(session.round)
+            if strong_only:
+                indices["solitary"] = indices["solitary_strong"]
+            shown.append({name: indices[name] for name in compared_names(track.game.players)})
+        return shown
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        line, tracks, humans = em(self), self.values(), self.session.humans
+        painter.setFont(sized(self.font(), bold=True))
+        write(painter, QRectF(0, 0, box.width(), line), "Latent Norm Index so far")
+        if not tracks:
+            return
+        painter.setFont(sized(self.font(), 0.9))
+        if humans:
+            key = QRectF(0, box.bottom() - line, box.width(), line)
+            painter.fillRect(QRectF(1, key.top() + 3, 2, line - 6), theme.colour("ink"))
+            write(
+                painter, key.adjusted(9, 0, 0, 0), self.session.document.study.target.name, "muted"
+            )
+        room = box.height() - line * (1.3 + bool(humans))
+        names = list(tracks[0])
+        if room / len(names) < line * 1.5:
+            leading = sorted(names, key=lambda name: -max(values[name] for values in tracks))
+            names = [name for name in names if name in leading[: max(int(room / line / 1.5), 1)]]
+        height = min(room / len(names), line * 3.2)
+        painter.setFont(self.font())
+        for place, name in enumerate(names):
+            band = QRectF(0, line * 1.3 + place * height, box.width(), line)
+            figures = " · ".join(number(values[name], ".0f") for values in tracks)
+            figures += "%" * (self.session.round > 0)
+            write(painter, band, figures, "ink", RIGHT)
+            taken = painter.fontMetrics().horizontalAdvance(figures) + 4
+            write(painter, band.adjusted(0, 0, -taken, 0), label(name), "muted")
+            thick = min((height - line) * 0.62, line * 0.5 * len(tracks)) / len(tracks)
+            for row, values in enumerate(tracks):
+                bar = QRectF(0, band.bottom() + 1 + row * thick, box.width(), thick - 1)
+                pill(painter, bar, theme.colour("grid"), 2)
+                if values[name] > 0:
+                    bar.setWidth(box.width() * values[name] / 100)
+                    pill(painter, bar, theme.colour(pattern_colour(name)), 2)
+            if humans:
+                x = (box.width() - 2) * humans.mean[list(tracks[0]).index(name)] / 100
+                painter.fillRect(
+                    QRectF(x, band.bottom() - 1, 2, thick * len(tracks) + 3), theme.colour("ink")
+                )

@@ -1,0 +1,1 @@
+"""The Sweep view: many settings."""

@@ -1,0 +1,97 @@
+"""The thesis's Figure 6.1: LNI bars with their intervals, a panel for each condition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from vod_engine.lanes import Lanes
+from vod_engine.palette import pattern_colour
+from vod_engine.patterns import label
+from vodgui.theme import theme
+from vodgui.widgets.basics import em
+from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, pill, sized, write
+
+HUMAN_COLOUR = "ink"
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    colour: str
+    values: Lanes
+    """By pattern."""
+    interval: Lanes
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    title: str
+    patterns: Sequence[str]
+    series: Sequence[Bars]
+
+
+def short_label(pattern: str) -> str:
+    if pattern.startswith("turns_"):
+        return f"Turns\nof {pattern.removeprefix('turns_')}"
+    return label(pattern).replace(" ", "\n")
+
+
+class LniBars(Canvas):
+    def __init__(self) -> None:
+        super().__init__()
+        self.panels: Sequence[Panel] = ()
+
+    def show_panels(self, panels: Sequence[Panel]) -> None:
+        self.panels = panels
+        self.updateGeometry()
+        self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(em(self, 2.4 * sum(len(panel.patterns) for panel in self.panels)), em(self, 7))
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        line = em(self)
+        plot = box.adjusted(line * 2.1, line * 1.6, 0, -line * 2.2)
+        painter.setFont(sized(self.font(), 0.88))
+        for level in range(0, 101, 25) if self.panels else ():
+            y = plot.bottom() - plot.height() * level / 100
+            write(painter, QRectF(0, y - line / 2, plot.left() - 5, line), f"{level}%", "muted", RIGHT)
+        x, slots = plot.left(), sum(len(panel.patterns) for panel in self.panels)
+        for panel in self.panels:
+            width = (plot.width() - line * 0.7 * (len(self.panels) - 1)) * len(panel.patterns) / slots
+            self._panel(painter, QRectF(x, plot.top(), width, plot.height()), panel)
+            x += width + line * 0.7
+
+    def _panel(self, painter: QPainter, box: QRectF, panel: Panel) -> None:
+        line, slot = em(self), box.width() / len(panel.patterns)
+
+        def height(value: float) -> float:
+            return box.bottom() - box.height() * value / 100
+
+        painter.setFont(sized(self.font(), bold=True))
+        write(painter, QRectF(box.left(), 0, box.width(), line), panel.title, "ink", CENTRE)
+        painter.setFont(sized(self.font(), 0.86))
+        for level in range(0, 101, 25):
+            painter.fillRect(QRectF(box.left(), round(height(level)), box.width(), 1), theme.colour("grid"))
+        width = min(slot * 0.78 / max(len(panel.series), 1), line * 2)
+        for place, pattern in enumerate(panel.patterns):
+            middle = box.left() + (place + 0.5) * slot
+            rule = QRectF(middle - slot * 0.4, box.bottom() + 2, slot * 0.8, 3)
+            pill(painter, rule, theme.colour(pattern_colour(pattern)), 1.5)
+            painter.setPen(theme.colour("muted"))
+            under = QRectF(middle - slot, box.bottom() + 6, 2 * slot, line * 2)
+            painter.drawText(under, Qt.AlignmentFlag.AlignHCenter, short_label(pattern))
+            for number, bars in enumerate(panel.series):
+                x = middle + (number - (len(panel.series) - 1) / 2) * width
+                top = QPointF(x - width / 2 + 0.5, height(bars.values[place]))
+                bar = QRectF(top, QPointF(x + width / 2 - 0.5, box.bottom()))
+                painter.fillRect(bar, theme.colour(bars.colour))
+                low, high = bars.interval[:, place]
+                if np.isfinite(low):
+                    colour = "#8A919B" if bars.colour == HUMAN_COLOUR else "ink"
+                    painter.setPen(QPen(theme.colour(colour), 1.2))
+                    painter.drawLine(QPointF(x, height(low)), QPointF(x, height(high)))
+                    for end in (low, high):
+                        painter.drawLine(QPointF(x - 2.5, height(end)), QPointF(x + 2.5, height(end)))

@@ -1,0 +1,156 @@
+"""The base of every picture: themed, and copied to the clipboard from its menu."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from vodgui.theme import theme
+from vodgui.widgets.basics import em
+
+Align = Qt.AlignmentFlag
+LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
+CENTRE = Align.AlignCenter
+SLIDE_SCALE = 2
+
+
+def picture_of(widget: QWidget) -> QImage:
+    """At twice the screen's size, so that it stays sharp on a slide."""
+    image = QImage(widget.size() * SLIDE_SCALE, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(SLIDE_SCALE)
+    image.fill(theme.colour("card"))
+    widget.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
+    return image
+
+
+def copy_picture(widget: QWidget) -> None:
+    QGuiApplication.clipboard().setImage(picture_of(widget))
+
+
+def copyable(widget: QWidget, name: str) -> QWidget:
+    """Give `widget`, with all the plots, legends and titles in it, a Copy entry."""
+
+    def pop_up(place: QPoint) -> None:
+        menu = QMenu(widget)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Copy picture", lambda: copy_picture(widget))
+        menu.popup(widget.mapToGlobal(place))
+
+    widget.setAccessibleName(name)
+    widget.setProperty("copyable", True)
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(pop_up)
+    return widget
+
+
+def sized(font: QFont, factor: float = 1, *, bold: bool = False) -> QFont:
+    font = QFont(font)
+    font.setPointSizeF(max(font.pointSizeF() * factor, 1))
+    if bold:
+        font.setWeight(QFont.Weight.DemiBold)
+    return font
+
+
+def write(
+    painter: QPainter, box: QRectF, text: str, colour: str = "ink", align: Align = LEFT
+) -> None:
+    """One line, shortened to fit."""
+    painter.setPen(theme.colour(colour))
+    fitting = painter.fontMetrics().elidedText(
+        text, Qt.TextElideMode.ElideRight, int(box.width()) + 1
+    )
+    painter.drawText(box, align | Qt.TextFlag.TextDontClip, fitting)
+
+
+def pill(painter: QPainter, box: QRectF, colour: QColor, radius: float = 3) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(box, radius, radius)
+
+
+class Canvas(QWidget):
+    """A picture that paints itself in `draw`."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.draw(painter, QRectF(self.rect()))
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        raise NotImplementedError
+
+
+class Legend(Canvas):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[tuple[str, str]] = []
+
+    def show_entries(self, entries: Sequence[tuple[str, str]]) -> None:
+        """Each entry is a text and a colour."""
+        self.entries = list(entries)
+        self.setFixedHeight(em(self, 1.1))
+        self.update()
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        x, side, metrics = 0.0, em(self, 0.55), painter.fontMetrics()
+        for text, colour in self.entries:
+            width = min(metrics.horizontalAdvance(text) + 2, box.width() - x - side - 5)
+            if width < side:
+                break
+            pill(painter, QRectF(x, (box.height() - side) / 2, side, side), theme.colour(colour), 2)
+            write(painter, QRectF(x + side + 5, 0, width, box.height()), text, "muted")
+            x += width + 2 * side + 6
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self, view: Any = None) -> None:
+        # pyqtgraph's own menu offers an SVG export that fails on this Qt.
+        super().__init__(viewBox=view, enableMenu=False)
+        self.hideButtons()
+        self.setMouseEnabled(False, False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setMinimumSize(60, 40)
+        self._curves: list[Any] = []
+        self._style_axes()
+        theme.changed.connect(self.restyle)
+
+    def sizeHint(self) -> Any:
+        return self.minimumSize()
+
+    def _style_axes(self) -> None:
+        self.setBackground(theme.colour("card"))
+        for side in ("left", "bottom"):
+            axis = self.getAxis(side)
+            axis.setPen(theme.colour("faint") if side == "bottom" else pg.mkPen(None))
+            axis.setTextPen(theme.colour("muted"))
+            axis.setTickPen(theme.colour("grid" if side == "left" else "faint"))
+            axis.setTickFont(sized(QApplication.font(), 0.92))
+            axis.setStyle(maxTickLevel=0, tickLength=3, tickAlpha=255)
+            axis.enableAutoSIPrefix(False)
+
+    def restyle(self) -> None:
+        self._style_axes()
+
+    def with_grid(self) -> "Plot":
+        self.getAxis("left").setGrid(255)
+        self.getAxis("left").setZValue(-1000)
+        self.getAxis("left").setStyle(hideOverlappingLabels=False)
+        self.getPlotItem().layout.setContentsMargins(0, 8, 8, 0)
+        return self
+
+    def show_lines(self, x: Any, lines: Sequence[tuple[Any, str]], width: float = 1) -> None:
+        """Each line is its values and a colour. Curves are reused, which keeps scrubbing fluid."""
+        while len(self._curves) < len(lines):
+            self._curves.append(pg.PlotCurveItem(connect="finite", antialias=True))
+            self.addItem(self._curves[-1])
+        for number, curve in enumerate(self._curves):
+            curve.setVisible(number < len(lines))
+            if number < len(lines):
+                values, colour = lines[number]
+                pen = pg.mkPen(theme.colour(colour), width=width)
+                curve.setData(x, values, pen=pen, connect="finite")

@@ -1,0 +1,128 @@
+"""A read-only table over columns of any length. Only the cells on screen are formatted."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from vod_engine.files import as_text
+from vod_engine.lanes import Lanes
+from vodgui.widgets.basics import em
+
+Columns = Mapping[str, Sequence[Any] | Lanes]
+Index = QModelIndex | QPersistentModelIndex
+DISPLAY, ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+ROOT = QModelIndex()
+MEASURED_ROWS = 12
+MAX_COPIED_ROWS = 2000
+
+
+def number(value: float, form: str = ".1f") -> str:
+    return "–" if np.isnan(value) else format(value, form).replace("-", "−")
+
+
+def span(low: float, high: float, form: str = ".1f") -> str:
+    return "–" if np.isnan(low) else f"{number(low, form)}–{number(high, form)}"
+
+
+class ColumnsModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: list[str] = []
+        self.columns: list[Any] = []
+        self.forms: Mapping[str, str] = {}
+        self.order: Sequence[int] | Lanes = ()
+        self.left = 1
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.names)
+
+    def text(self, row: int, column: int) -> str:
+        value = self.columns[column][self.order[row]]
+        if isinstance(value, float | np.floating):
+            return number(float(value), self.forms.get(self.names[column], ".1f"))
+        return "" if value is None else str(value)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
+            return self.text(index.row(), index.column())
+        return (LEFT if index.column() < self.left else RIGHT) if role == ALIGNMENT else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role not in (DISPLAY, ALIGNMENT) or orientation == Qt.Orientation.Vertical:
+            return None
+        return self.names[section] if role == DISPLAY else LEFT if section < self.left else RIGHT
+
+
+class Table(QTableView):
+    def __init__(self, name: str, left: int = 1) -> None:
+        """The first `left` columns are text; the rest line up on the right."""
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(name)
+        self.source = ColumnsModel()
+        self.source.left = left
+        self.setModel(self.source)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setHighlightSections(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(em(self, 1.25))
+
+    def show_columns(
+        self, columns: Columns, forms: Mapping[str, str] | None = None, order: Lanes | None = None
+    ) -> None:
+        """`forms` has format specs by column name, and `order` the rows to show."""
+        model = self.source
+        rows = range(len(next(iter(columns.values()), ()))) if order is None else order
+        reshaped = list(columns) != model.names or len(rows) != len(model.order)
+        place = self.verticalScrollBar().value()
+        if reshaped:
+            model.beginResetModel()
+        model.names, model.columns = list(columns), list(columns.values())
+        model.forms, model.order = forms or {}, rows
+        if reshaped:
+            model.endResetModel()
+            self.verticalScrollBar().setValue(place)
+        self._fit_columns()
+        self.viewport().update()
+
+    def _fit_columns(self) -> None:
+        model, metrics = self.source, self.fontMetrics()
+        rows = np.linspace(0, len(model.order) - 1, min(len(model.order), MEASURED_ROWS), dtype=int)
+        widths = []
+        for column, name in enumerate(model.names):
+            longest = max((model.text(row, column) for row in rows.tolist()), key=len, default="")
+            needed = max(metrics.horizontalAdvance(name), metrics.horizontalAdvance(longest))
+            widths.append(min(needed, em(self, 18)) + 14)
+        spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + min(spare, em(self, 6)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.verticalHeader().setDefaultSectionSize(em(self, 1.25))
+        self._fit_columns()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.matches(QKeySequence.StandardKey.Copy):
+            super().keyPressEvent(event)
+            return
+        model, picked = self.source, self.selectionModel().selection()
+        spans = [
+            range(picked.at(i).top(), picked.at(i).bottom() + 1) for i in range(picked.count())
+        ]
+        rows = [row for span in spans for row in span[:MAX_COPIED_ROWS]]
+        lines = [model.names, *([model.text(r, c) for c in range(len(model.names))] for r in rows)]
+        cells = ("\t".join(" ".join(str(as_text(cell)).split()) for cell in line) for line in lines)
+        QGuiApplication.clipboard().setText("\n".join(cells).replace("−", "-"))

@@ -1,0 +1,176 @@
+"""The main window: the views, the side panel and the banner around one document."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow
+
+from vod_engine.game import Condition, Game
+from vodgui import dialogs
+from vodgui.bindings import bind_commands, enable_commands
+from vodgui.commands import Commands
+from vodgui.dialogs import Answer, preferences
+from vodgui.document import Document, first_study
+from vodgui.exports import Exporter
+from vodgui.panel.panel import SettingPanel
+from vodgui.play.view import PlayView
+from vodgui.recovery import Recovery
+from vodgui.study_files import StudyFiles
+from vodgui.theme import ICONS, theme
+from vodgui.view import View
+from vodgui.widgets.banner import Banner
+from vodgui.widgets.basics import STRETCH, Button, ProgressBar, column, framed, row
+from vodgui.widgets.tabs import LazyTabs
+from vodgui.worker import Worker
+
+VIEWS = ("Play", "Compare", "Sweep", "Data", "Lessons")
+USUAL_SIZE = QSize(1440, 900)
+# Presented text is as large as on a screen of this height at the usual size.
+PRESENTED_HEIGHT = 560
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowIcon(QIcon(str(ICONS / "app.svg")))
+        self.setAcceptDrops(True)
+        self.document = document = Document(self, first_study())
+        self.commands = Commands(self)
+        self.files, self.exporter = StudyFiles(self, document), Exporter(document)
+        self.recovery = Recovery(document)
+        self.banner, self.panel = Banner(), SettingPanel(document)
+        makers: dict[str, Callable[[], View]] = {name: partial(self._make, name) for name in VIEWS}
+        self.views = LazyTabs("Views", makers)
+        self.play: PlayView = self.views.current()
+        self.view: View = self.play
+        self.presenting = False
+        self._lay_out()
+        bind_commands(self)
+        document.told.connect(self.banner.say)
+        document.changed.connect(self._retitle)
+        document.opened.connect(self._retitle)
+        document.history.cleanChanged.connect(self._retitle)
+        self.views.shown.connect(self._switch)
+        self._retitle()
+        self._restore()
+
+    def _make(self, name: str) -> View:
+        made = getattr(import_module(f"vodgui.{name.lower()}.view"), f"{name}View")
+        view: View = made(self.document, self.commands)
+        view.wants_view.connect(lambda name: self.views.select(name))
+        view.wants_game.connect(self._show_game)
+        return view
+
+    def _lay_out(self) -> None:
+        self.views.bar.setObjectName("views")
+        self.exporting = ProgressBar("Export progress", self.exporter.worker)
+        export = Button("Export", lambda: None, "export")
+        export.setMenu(self.commands.menus["Export"])
+        present = Button("Present", self.commands["present"].trigger, "present")
+        self.views.heading.removeWidget(self.views.bar)
+        top = row(self.views.bar, STRETCH, self.exporting, export, present)
+        top.setContentsMargins(4, 0, 10, 0)
+        self.top = framed(top, "bar")
+        body = row(self.panel, (self.views, 1), spacing=0)
+        self.setCentralWidget(framed(column(self.top, self.banner, (body, 1), spacing=0), "page"))
+
+    def _restore(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(USUAL_SIZE))
+        if not (room.width() > USUAL_SIZE.width() and room.height() > USUAL_SIZE.height() + 40):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        geometry, split = preferences().value("geometry"), preferences().value("split")
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+        if isinstance(split, QByteArray):
+            self.play.splitter.restoreState(split)
+        self.play.main_picture.setFocus()
+
+    def _retitle(self) -> None:
+        path = self.document.path
+        self.setWindowTitle(f"{path.name if path else 'Untitled'}[*] – VOD Lab")
+        self.setWindowModified(self.document.unsaved)
+        enable_commands(self)
+
+    def _switch(self) -> None:
+        self.view.left()
+        self.view = self.views.current()
+        self.panel.setVisible(self.view.uses_panel and not self.presenting)
+        self.view.present(self.presenting)
+        self.view.entered()
+        if not self.views.bar.hasFocus():
+            self.view.main_picture.setFocus()
+        enable_commands(self)
+
+    def _show_game(self, game: Game | None, condition: Condition, title: str) -> None:
+        if game:
+            self.play.session.show_imported(game, condition, title)
+        else:
+            self.play.session.load()
+            self.play.session.go(self.document.study.length)
+        self.views.select("Play")
+
+    def present(self, presenting: bool) -> None:
+        if presenting == self.presenting:
+            return
+        self.presenting = presenting
+        for part in (self.menuBar(), self.top):
+            part.setVisible(not presenting)
+        self.panel.setVisible(self.view.uses_panel and not presenting)
+        theme.apply(
+            scale=max(self.screen().size().height() / PRESENTED_HEIGHT, 1.2) if presenting else 1
+        )
+        self.view.present(presenting)
+        if presenting:
+            self.usual_state = self.windowState()
+            self.showFullScreen()
+            self.document.tell("Page Down and Page Up step, Space plays, Esc leaves.")
+        else:
+            self.setWindowState(self.usual_state)
+            self.document.tell("")
+        enable_commands(self)
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """A study, or else files of games."""
+        if paths[0].suffix.lower() == ".toml":
+            self.files.open(paths[0])
+        else:
+            self.views.select("Data")
+            self.views.current().read_files(paths)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        question = "An export is still being written. Quit anyway?"
+        if (
+            self.exporter.worker.busy
+            and dialogs.ask(self, question, Answer.Yes | Answer.No) != Answer.Yes
+        ):
+            event.ignore()
+        elif self.files.may_discard():
+            self.present(False)
+            preferences().setValue("geometry", self.saveGeometry())
+            preferences().setValue("split", self.play.splitter.saveState())
+            self.shut_down()
+        else:
+            event.ignore()
+
+    def shut_down(self) -> None:
+        self.hide()
+        self.view.left()
+        workers = self.findChildren(Worker)
+        for worker in workers:
+            worker.cancel()
+        for worker in workers:
+            worker.close()
+        self.recovery.close()

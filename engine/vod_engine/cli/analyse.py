@@ -1,0 +1,98 @@
+"""`vod analyse`: the LNI of games from a lab or a class."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from vod_engine.cli.options import WORKERS, add_parameters, workers
+from vod_engine.cli.output import add_output, claim_folder, progress_bar, show
+from vod_engine.data import (
+    ROLE_HELP,
+    Roles,
+    decisions_table,
+    interpret,
+    labelled_games_table,
+    lni_table,
+    read_bytes,
+    read_files,
+    read_sequence,
+    with_target,
+)
+from vod_engine.data.importing import study_data
+from vod_engine.data.reading import MAX_BYTES
+from vod_engine.data.roles import SEVERAL, SPLIT, counted
+from vod_engine.data.sequence import is_sequence
+from vod_engine.errors import InputError
+from vod_engine.files import write_csv
+from vod_engine.game import BENEFIT, Dataset
+from vod_engine.setting import Setting
+from vod_engine.study import Study
+from vod_engine.study_file import save_study
+
+PLACEHOLDERS = dict.fromkeys(SEVERAL, "COLUMN,...") | {"volunteer": "VALUE", "regrouped": SPLIT}
+STANDARD_INPUT = "-"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE",
+        help="CSV, TSV, xlsx, oTree, z-Tree or Stata files; - for standard input; or a sequence of "
+        "sole volunteers, such as 1112312123.",
+    )  # fmt: skip
+    parser.add_argument("--study", type=Path, metavar="FILE", help="Use a saved study's games.")
+    roles = parser.add_argument_group("roles", 'Recognised where possible. "" means no column.')
+    for role, summary in ROLE_HELP.items():
+        roles.add_argument(f"--{role}", metavar=PLACEHOLDERS.get(role, "COLUMN"), help=summary)
+    payoffs = parser.add_argument_group("payoffs", "For models that play these conditions.")
+    payoffs.add_argument(
+        "--costs", action="append", metavar="[CONDITION=]K,K,...",
+        help="A cost a player, in one condition or in all. Repeatable.",
+    )  # fmt: skip
+    add_parameters(payoffs, BENEFIT)
+    parser.add_argument("--export", action="store_true", help="Also write decisions.csv.")
+    add_parameters(parser, WORKERS)
+    add_output(parser)
+
+
+def _import(arguments: Namespace) -> Dataset:
+    given = {role: getattr(arguments, role) for role in ROLE_HELP}
+    given |= {role: given[role].split(",") for role in SEVERAL if given[role]}
+    pairs = (each.rpartition("=") for each in arguments.costs or ())
+    costs = {name.strip(): values.split(",") for name, _, values in pairs}
+    words: list[str] = arguments.files
+    typed = [w for w in words if w != STANDARD_INPUT and is_sequence(w) and not _exists(w)]
+    with progress_bar("bytes") as progress:
+        tables = read_files([w for w in words if w not in (*typed, STANDARD_INPUT)], progress)
+    if typed:
+        tables.append(read_sequence("\n".join(typed)))
+    if STANDARD_INPUT in words:
+        tables += read_bytes(sys.stdin.buffer.read(MAX_BYTES + 1), "Standard input")
+    imported = interpret(tables, Roles(**given), costs=costs, benefit=arguments.benefit)
+    print(*imported.notes, sep="\n", end="\n\n")
+    return imported.data
+
+
+def _exists(word: str) -> bool:
+    """A long sequence is too long for the name of a file."""
+    return len(word) < 256 and Path(word).exists()
+
+
+def main(arguments: Namespace) -> None:
+    workers(arguments)
+    if bool(arguments.files) == bool(arguments.study):
+        raise InputError("Give either data files or --study FILE. See 'vod analyse --help'.")
+    flags = [
+        name for name in (*ROLE_HELP, "costs", "benefit") if getattr(arguments, name) is not None
+    ]
+    if arguments.study and flags:
+        raise InputError(f"--{flags[0]} applies to data files, not to --study. Leave it out.")
+    folder = claim_folder(arguments, "games.csv", "lni.csv", *["decisions.csv"] * arguments.export)
+    data = study_data(arguments.study) if arguments.study else _import(arguments)
+    lni = lni_table(data)
+    write_csv(labelled_games_table(data.games), folder / "games.csv")
+    write_csv(lni, folder / "lni.csv")
+    if arguments.export:
+        write_csv(decisions_table(data), folder / "decisions.csv")
+    save_study(with_target(Study.of(Setting("coordinatex"), seed=0), data), folder / "study.toml")
+    show(lni)
+    print(f"{counted(len(data.games), 'game')}. Wrote {folder}.")

@@ -1,0 +1,147 @@
+"""Reads separated text as people save it: any usual separator, and titles above the header."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+
+from vod_engine.batch import Progress
+from vod_engine.data.table import ABSENT, Coder, Column, Table, check_size, clean, column_names
+from vod_engine.data.words import DEFECTS, RECOGNISED, VOLUNTEERS, key
+from vod_engine.data.ztree import is_ztree, read_ztree
+from vod_engine.errors import InputError
+from vod_engine.lanes import Lanes
+
+SEPARATORS = "\t;,| "
+HEAD_ROWS, HEADER_WITHIN = 200, 40
+MAX_COLUMNS = 50_000
+# Small enough that no single call keeps a window's thread waiting.
+ROWS_A_CHUNK, CELLS_A_CHUNK = 25_000, 500_000
+LARGE_BYTES = 2_000_000
+Rows = list[list[str]]
+
+
+def _lines(data: bytes) -> "io.TextIOWrapper[io.BytesIO]":
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8")
+
+
+def _records(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _recognised(row: list[str]) -> int:
+    return len({key(cell) for cell in row[:100]} & RECOGNISED)
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _head(data: bytes) -> tuple[str, Rows]:
+    """The separator that makes the likeliest table of the first lines, and those rows."""
+    lines = list(
+        islice(_lines(data[: LARGE_BYTES // 2].decode(errors="ignore").encode()), HEAD_ROWS)
+    )
+    splits = {}
+    for separator in SEPARATORS:
+        with suppress(csv.Error):
+            splits[separator] = list(_records(iter(lines), separator))
+
+    def likeness(separator: str) -> tuple[bool, int, int]:
+        rows = [row for row in splits[separator] if len(row) > 1]
+        usual = max(Counter(map(len, rows)).values(), default=0)
+        names = max(map(_recognised, rows[:HEADER_WITHIN]), default=0)
+        return separator != " " and 2 * len(rows) > _filled(lines), names, usual
+
+    best = max(splits, key=likeness, default=",")
+    return best, splits.get(best, [])
+
+
+def _header_row(head: Rows) -> int:
+    """Of the rows about as wide as the data, the first that has the most familiar names."""
+    width = Counter(filled for row in head if (filled := _filled(row)) > 1).most_common(1)[0][0]
+
+    def likeness(number: int) -> tuple[int, bool]:
+        filled = _filled(head[number])
+        return _recognised(head[number]) if filled > max(width // 2, 1) else -1, filled >= width
+
+    return max(range(min(len(head), HEADER_WITHIN)), key=likeness)
+
+
+def _is_data(row: list[str]) -> bool:
+    cells = [text.casefold() for cell in row if (text := clean(cell))]
+    if _recognised(row) > ("volunteer" in cells) or cells == [
+        f"{n + 1}" for n in range(len(cells))
+    ]:
+        return False
+    return all(cell.isdigit() or cell in VOLUNTEERS | DEFECTS for cell in cells)
+
+
+def _is_measurement(name: str, cells: list[str]) -> bool:
+    """Times and fractions can have no role, and their many distinct values are slow to keep."""
+    fractions = {cell for cell in cells if re.search(r"\d[.,:]\d", clean(cell))}
+    return key(name) not in RECOGNISED and len(fractions) > HEAD_ROWS // 8
+
+
+def read_delimited(name: str, data: bytes, progress: Progress) -> Table:
+    """`data` is UTF-8."""
+    separator, head = _head(data)
+    if is_ztree(head):
+        return read_ztree(name, _records(_lines(data), separator), progress)
+    if not any(_filled(row) > 1 for row in head):
+        raise InputError(
+            f"{name} holds no table. Give columns separated by commas, semicolons or tabs, "
+            "or a sequence of volunteers such as 1112312123."
+        )
+    top = _header_row(head)
+    has_header, width = not _is_data(head[top]), len(head[top])
+    if width > MAX_COLUMNS:
+        raise InputError(f"{name} is past the limit of {MAX_COLUMNS:,} columns. Remove some.")
+    names = dict(enumerate(column_names(head[top] if has_header else [""] * width)))
+    if len(data) > LARGE_BYTES and width < HEAD_ROWS:
+        for number in range(width):
+            if _is_measurement(names[number], [row[number] for row in head if number < len(row)]):
+                del names[number]
+    columns = _read_columns(name, data, separator, top, width, names or {0: "column 1"}, progress)
+    cells = [column.codes for column in columns.values()]
+    wanted = np.logical_or.reduce([codes > ABSENT for codes in cells])
+    if has_header:
+        # Files that were joined end to end repeat their header.
+        wanted &= np.logical_or.reduce([codes != codes[0] for codes in cells])
+    table = Table(name, columns, np.arange(len(wanted)) + top + 1).take(wanted)
+    if not len(table):
+        raise InputError(f"{name} has a header but no rows below it. Export the data again.")
+    return table
+
+
+def _read_columns(
+    name: str, data: bytes, separator: str, top: int, width: int, names: dict[int, str],
+    progress: Progress,
+) -> dict[str, Column]:  # fmt: skip
+    """Every row from `top` on, blank ones too, so that rows keep their numbers."""
+    import pandas as pd
+
+    lines = _lines(data)
+    for _ in islice(_records(lines, separator), top):
+        pass
+    coders = {number: Coder() for number in names}
+    parts: dict[int, list[Lanes]] = {number: [] for number in names}
+    rows = 0
+    with pd.read_csv(
+        lines, sep=separator, header=None, names=range(width), usecols=list(names), index_col=False,
+        dtype="category" if width < HEAD_ROWS else object, na_filter=False, low_memory=False,
+        skipinitialspace=True, skip_blank_lines=False,
+        chunksize=min(max(CELLS_A_CHUNK // width, HEAD_ROWS), ROWS_A_CHUNK),
+    ) as chunks:  # fmt: skip
+        for chunk in chunks:
+            rows += len(chunk)
+            check_size(name, rows - 1, len(names))
+            for number, coder in coders.items():
+                parts[number].append(coder.encode(chunk[number]))
+            progress(lines.buffer.tell(), len(data))
+    return {names[n]: Column(np.concatenate(parts[n]), coders[n].texts) for n in names}

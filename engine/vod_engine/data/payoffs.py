@@ -1,0 +1,160 @@
+"""Gives imported games their conditions: a name, a group size and payoffs."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vod_engine.data.entries import Entries
+from vod_engine.data.layouts import OWN
+from vod_engine.data.roles import counted, listed, quoted
+from vod_engine.data.seating import Seating
+from vod_engine.errors import InputError
+from vod_engine.game import BENEFIT, COST, VOLUNTEER, Condition, Game, thesis_conditions
+from vod_engine.study import MAX_CONDITIONS
+
+UNNAMED, GIVEN = "all games", "as given"
+Costs = Mapping[str, Sequence[float | str]]
+"""By the condition's name. Those under "" are for every other condition of their group size."""
+Kind = tuple[str, int]
+"""A condition's name and a group size."""
+Stated = dict[Kind, Condition]
+
+
+def standard_name(name: str) -> str:
+    """The experiment's name for a condition such as "Asymmetric 1" or "asym1", or else its own."""
+    bare = re.sub(r"[\W_]|vod", "", name.casefold())
+    if match := re.fullmatch(r"sym(?:m|metric|metrical)?|asym(?:m|metric|metrical)?([12])", bare):
+        return f"asymmetric-{match[1]}" if match[1] else "symmetric"
+    return {"": UNNAMED, "combined": "combined condition"}.get(name, name)
+
+
+def stated_payoffs(entries: Entries, seating: Seating) -> Stated:
+    """The payoffs in our own exports, from the first rows of each condition's first game."""
+    if entries.table.layout != OWN:
+        return {}
+    columns, first_games = entries.table.columns, dict[Kind, int]()
+    sizes = np.diff(seating.starts).tolist()
+    for game, kind in enumerate(zip(entries.conditions(), sizes, strict=True)):
+        first_games.setdefault(kind, game)
+
+    def number(column: str, row: int) -> float:
+        return float(columns[column][row].replace(",", "."))
+
+    stated = {}
+    for (name, size), game in list(first_games.items())[:MAX_CONDITIONS]:
+        rows = entries.row[seating.entry[seating.starts[game] :][:size]]
+        paid = entries.row[(entries.game == game) & (entries.action == VOLUNTEER)]
+        try:
+            benefit = float(BENEFIT.default)
+            if "benefit" in columns:
+                benefit = number("benefit", rows[0])
+            elif "payoff" in columns and len(paid):
+                benefit = round(number("payoff", paid[0]) + number("cost", paid[0]), 4)
+            condition = Condition(
+                standard_name(name), tuple(number("cost", r) for r in rows), benefit
+            )
+        except ValueError as error:
+            raise entries.error(
+                f"the payoffs from row {entries.table.rows[rows[0]]} on cannot be used ({error}). "
+                "Correct them, or delete the cost column."
+            ) from error
+        stated[condition.name, size] = condition
+    return stated
+
+
+def _usual_payoffs(name: str, games: Sequence[Game]) -> tuple[Condition, str]:
+    experiment = {each.name: each for each in thesis_conditions(games[0].players)}
+    if name in experiment:
+        return experiment[name], "as in the 2016 experiment"
+    has_strong = any(game.strong is not None for game in games)
+    # A focal player stands out, but pays what the others do.
+    like = "asymmetric-1" if has_strong and not name.lower().startswith("focal") else "symmetric"
+    return experiment[like], "assumed; they matter only when models play it"
+
+
+def _strong_seat(game: Game, condition: Condition, source: str) -> int | None:
+    if condition.name.startswith("symmetric") and condition.strong is None:
+        return None
+    return condition.strong if game.strong is None and source == GIVEN else game.strong
+
+
+def _account(condition: Condition, source: str, games: Sequence[Game]) -> list[str]:
+    name, costs = quoted(condition.name), ", ".join(f"{cost:g}" for cost in condition.costs)
+    notes = [
+        f"Condition {name}: {counted(len(games), 'game')} with benefit {condition.benefit:g} and "
+        f"costs {costs} ({source})."
+    ]
+    unmarked = sum(game.strong is None for game in games)
+    if unmarked and condition.strong is not None:
+        result = "any player's solitary volunteering counts there"
+        if source == GIVEN:
+            result = f"the costs make it the player in seat {condition.strong + 1}"
+        notes.append(
+            f"No strong player is marked in {counted(unmarked, 'game')} of {name}, so {result}."
+        )
+    return notes
+
+
+def _by_kind(games: Sequence[Game]) -> dict[Kind, list[int]]:
+    """The games' positions, with the experiment's conditions first."""
+    spelling: dict[str, str] = {}
+    standard = {
+        name: spelling.setdefault(standard_name(name).casefold(), standard_name(name))
+        for name in dict.fromkeys(game.condition for game in games)
+    }
+    kinds = defaultdict(list)
+    for number, game in enumerate(games):
+        kinds[standard[game.condition], game.players].append(number)
+    if len(kinds) > MAX_CONDITIONS:
+        raise InputError(
+            f"The games have {len(kinds):,} conditions, past the limit of {MAX_CONDITIONS}. "
+            "Choose another condition column, or none."
+        )
+    usual = {each.name: place for place, each in enumerate(thesis_conditions())}
+    return {kind: kinds[kind] for kind in sorted(kinds, key=lambda k: usual.get(k[0], len(usual)))}
+
+
+def assign_conditions(
+    games: Sequence[Game],
+    stated: Stated,
+    costs: Costs,
+    benefit: float | str | None,
+    notes: list[str],
+) -> tuple[tuple[Game, ...], tuple[Condition, ...]]:
+    """What the user gives comes first, then what the file states, then the experiment's payoffs."""
+    kinds = _by_kind(games)
+    sizes = Counter(name for name, _ in kinds)
+    given = {
+        (name and standard_name(name).casefold(), len(own)): own for name, own in costs.items()
+    }
+    placed, conditions, unused = list(games), [], set(given)
+    for (name, size), numbers in kinds.items():
+        own = [games[number] for number in numbers]
+        title = f"{name} ({size} players)" if sizes[name] > 1 else name
+        usual, source = _usual_payoffs(name, own)
+        if (name, size) in stated:
+            usual, source = stated[name, size], "from the file"
+        condition = replace(usual, name=title)
+        asked = [kind for each in (title, name, "") if (kind := (each.casefold(), size)) in given]
+        if asked:
+            values = tuple(float(COST.check(cost)) for cost in given[asked[0]])
+            condition, source = replace(condition, costs=values), GIVEN
+            unused -= set(asked)
+        if benefit is not None:
+            condition = replace(condition, benefit=float(BENEFIT.check(benefit)))
+        conditions.append(condition)
+        notes += _account(condition, source, own)
+        for number, game in zip(numbers, own, strict=True):
+            strong = _strong_seat(game, condition, source)
+            placed[number] = Game(game.actions, title, game.label, strong, game.names)
+    if unused:
+        name, size = min(unused)
+        raise InputError(
+            f"The {counted(size, 'cost')}{f' for {quoted(name)}' if name else ''} cannot be used. "
+            f"Give one cost a player for {listed([each.name for each in conditions])}, with groups "
+            f"of {' and '.join(map(str, sorted({size for _, size in kinds})))}."
+        )
+    return tuple(placed), tuple(conditions)

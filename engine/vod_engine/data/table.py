@@ -1,0 +1,203 @@
+"""A table as it was read. A column holds each distinct text once, and a small number a row."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from vod_engine.data.roles import Roles
+from vod_engine.data.words import MISSING_WORDS
+from vod_engine.errors import InputError
+from vod_engine.files import FORMULA_START
+from vod_engine.lanes import Lanes
+
+MAX_ROWS = 5_000_000
+MAX_CELLS = 100_000_000
+# ABSENT is for rows whose z-Tree treatment or oTree app has no such column.
+EMPTY, ABSENT = 0, 1
+NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,]0+|([.,][0-9]+)?[eE][-+]?[0-9]{1,2})?")
+
+
+def check_size(name: str, rows: int, columns: int = 1) -> None:
+    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
+        raise InputError(
+            f"{name} is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. "
+            "Analyse it in parts, or remove what you do not need."
+        )
+
+
+def clean(cell: object) -> str:
+    """The cell as text, with one spelling for each whole number."""
+    text = str(cell)
+    if text.isascii() and text.isdigit():
+        return text
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
+        return str(int(number)) if abs(number) < 1e15 else text
+    # Our exports put an apostrophe before what a spreadsheet would run as a formula.
+    return text[1:] if text.startswith("'") and text.startswith(FORMULA_START, 1) else text
+
+
+def combine(*codes: Lanes) -> Lanes:
+    """A number from 0 for each combination of codes, in order of first appearance."""
+    import pandas as pd
+
+    combined = np.zeros(len(codes[0]), np.int64)
+    for each in codes:
+        combined = pd.factorize(combined * (int(each.max(initial=0)) + 1) + each)[0]
+    return combined
+
+
+def count(combined: Lanes) -> int:
+    return int(combined.max(initial=-1)) + 1
+
+
+def firsts(combined: Lanes) -> Lanes:
+    """The first row with each of `combine`'s numbers."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(combined), prepend=-1))
+
+
+def is_constant(codes: Lanes, within: Lanes) -> bool:
+    return bool((codes == codes[firsts(within)][within]).all())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    codes: Lanes
+    values: Sequence[str]
+
+    def __getitem__(self, row: Any) -> str:
+        return self.values[int(self.codes[row])]
+
+    def take(self, rows: Lanes) -> "Column":
+        return Column(self.codes[rows], self.values)
+
+    def among(self, words: Iterable[str]) -> Lanes:
+        """Flags the rows that hold one of these lower-case words."""
+        wanted = frozenset(words)
+        return np.array([value.casefold() in wanted for value in self.values])[self.codes]
+
+    @cached_property
+    def filled(self) -> Lanes:
+        return ~self.among(MISSING_WORDS)
+
+    @cached_property
+    def tally(self) -> dict[str, int]:
+        """How often each value occurs, the commonest first, apart from missing ones."""
+        counts = np.bincount(self.codes[self.filled])
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+        return {self.values[code]: int(counts[code]) for code in order}
+
+    @cached_property
+    def order(self) -> Lanes:
+        """What rows sort by: numbers by size, and then other values as they first appear."""
+        sizes = [
+            int(value) if value.isdecimal() and len(value) < 16 else 10**16 + code
+            for code, value in enumerate(self.values)
+        ]
+        return np.array(sizes, np.int64)[self.codes]
+
+
+class Coder(dict[object, int]):
+    """Numbers a column's cells. Those that differ only in case or spacing are the same."""
+
+    def __init__(self) -> None:
+        self.texts = ["", ""]
+        self._by_folded = {"": EMPTY}
+
+    def __missing__(self, cell: object) -> int:
+        text = clean(cell)
+        code = self[cell] = self._by_folded.setdefault(text.casefold(), len(self.texts))
+        if code == len(self.texts):
+            self.texts.append(text)
+        return code
+
+    def recode(self, codes: Lanes, cells: Iterable[object]) -> Lanes:
+        """From positions in `cells`, where -1 is empty, to this column's own numbers."""
+        return np.array([*map(self.__getitem__, cells), EMPTY], np.int32)[codes]
+
+    def encode(self, cells: Any) -> Lanes:
+        import pandas as pd
+
+        codes, distinct = pd.factorize(cells)
+        return self.recode(codes, distinct.tolist())
+
+
+def text_column(codes: Lanes, cells: Iterable[object]) -> Column:
+    coder = Coder()
+    return Column(coder.recode(codes, cells), coder.texts)
+
+
+def stack(parts: Sequence[Column | int]) -> Column:
+    """Columns end to end. A number stands for so many rows without the column."""
+    coder = Coder()
+    codes = [
+        coder.recode(part.codes, part.values)
+        if isinstance(part, Column)
+        else np.full(part, ABSENT, np.int32)
+        for part in parts
+    ]
+    return Column(np.concatenate(codes), coder.texts)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: dict[str, Column]
+    rows: Lanes
+    """Each row's number in its source, for messages."""
+    layout: str = ""
+    """What wrote it, where that is known."""
+    known: Roles = field(default_factory=Roles)
+    """The roles that the layout settles."""
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.columns)
+
+    def head(self, rows: int = 20) -> list[list[str]]:
+        shown = range(min(rows, len(self)))
+        return [[column[row] for column in self.columns.values()] for row in shown]
+
+    def distinct(self, name: str, most: int = 50) -> list[str]:
+        """A column's values, the commonest first."""
+        return list(self.columns[name].tally)[:most]
+
+    def take(self, wanted: Lanes) -> "Table":
+        if wanted.all():
+            return self
+        columns = {name: column.take(wanted) for name, column in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[wanted])
+
+    def noting(self, note: str) -> "Table":
+        return replace(self, notes=(*self.notes, note))
+
+    def combine(self, *names: str | None) -> Lanes:
+        codes = [self.columns[name].codes for name in names if name]
+        return combine(*codes) if codes else np.zeros(len(self), np.int64)
+
+
+def stack_tables(name: str, tables: Sequence[Table]) -> Table:
+    names = dict.fromkeys(column for table in tables for column in table.columns)
+    check_size(name, sum(map(len, tables)), len(names))
+    columns = {each: stack([t.columns.get(each, len(t)) for t in tables]) for each in names}
+    return Table(name, columns, np.concatenate([table.rows for table in tables]))
+
+
+def column_names(header: Iterable[object]) -> list[str]:
+    """A name of its own for every column."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = clean(cell) or f"column {number}"
+        while name in names:
+            name = f"{name} ({number})"
+        names[name] = None
+    return list(names)

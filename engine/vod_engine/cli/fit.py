@@ -1,0 +1,100 @@
+"""`vod fit`: the setting of one model that best matches human games."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from vod_engine.cli.options import (
+    WORKERS,
+    add_parameters,
+    add_setting,
+    setting_overrides,
+    study_from,
+    workers,
+)
+from vod_engine.cli.output import add_output, claim_folder, progress_bar, show
+from vod_engine.errors import InputError
+from vod_engine.files import write_csv
+from vod_engine.search import OPTIONS, FitOptions, fit
+from vod_engine.study import ROUNDS, SEED, Study
+from vod_engine.study_file import save_study
+
+
+def add_search(parser: ArgumentParser) -> None:
+    """The flags that `vod leaderboard` has too."""
+    parser.add_argument(
+        "--target", type=Path, metavar="FILE",
+        help="Games that vod analyse reads, in place of the 2016 figures.",
+    )  # fmt: skip
+    parser.add_argument("--decision", metavar="COLUMN", help="The target's column of choices.")
+    parser.add_argument("--volunteer", metavar="VALUE", help="The choice that means volunteering.")
+    add_parameters(parser, *OPTIONS, SEED, ROUNDS, WORKERS)
+    add_output(parser)
+
+
+def with_search(study: Study, arguments: Namespace, **lists: tuple[str, ...]) -> Study:
+    """The study with the flags of `add_search`, which the study's own options yield to."""
+    given: dict[str, Any] = {each.name: getattr(arguments, each.name) for each in OPTIONS}
+    given |= lists
+    options = replace(FitOptions.of(study), **{k: v for k, v in given.items() if v is not None})
+    if arguments.target:
+        from vod_engine.data import read_games
+
+        data = read_games(
+            arguments.target, decision=arguments.decision, volunteer=arguments.volunteer
+        )
+        study = study.with_data(data)
+    elif arguments.decision or arguments.volunteer:
+        raise InputError("--decision and --volunteer describe a file. Add --target FILE.")
+    study = options.applied_to(study)
+    return study.replace(rounds=arguments.rounds) if arguments.rounds else study
+
+
+def listed(names: str | None) -> list[str]:
+    return (names or "").lower().replace(",", " ").split()
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_setting(parser)
+    parser.add_argument(
+        "--hold", metavar="NAME,...",
+        help="Parameters that keep their values. One given by its own flag is held too.",
+    )  # fmt: skip
+    add_search(parser)
+
+
+def main(arguments: Namespace) -> None:
+    study = study_from(arguments)
+    named = [name.replace("-", "_") for name in listed(arguments.hold)]
+    hold = dict.fromkeys([*FitOptions.of(study).hold, *named, *setting_overrides(arguments)])
+    study = with_search(study, arguments, hold=tuple(hold))
+    names = "best.toml", "fit.csv", "lni.csv", "parameters.csv", "spread.csv", "folds.csv"
+    folder = claim_folder(arguments, *names)
+    with progress_bar("games") as progress:
+        fitted = fit(study, workers=workers(arguments), progress=progress)
+    results, validation = fitted.results, fitted.validation
+    tables = {"parameters": fitted.parameters, "spread": fitted.spread, "fit": results.fit}
+    for name, table in (tables | {"lni": results.lni}).items():
+        write_csv(table, folder / f"{name}.csv")
+    if validation:
+        write_csv(validation.table, folder / "folds.csv")
+    else:
+        (folder / "folds.csv").unlink(missing_ok=True)  # an earlier fit's, which --force replaces
+    save_study(results.study, folder / "best.toml")
+    save_study(fitted.study, folder / "study.toml")
+    for table in (fitted.parameters.astype({"best": str}), fitted.spread, results.fit):
+        if len(table):
+            show(table)
+    low, high = results.rmse_interval[:, -1]
+    print(
+        f"{fitted.setting.learner.title} against {study.target.name}: RMSE {results.rmse:.2f} "
+        f"(95% interval {low:.2f} to {high:.2f}) on {study.games:,} fresh games a condition.\n"
+        f"The human means' own sampling error is {fitted.noise:.1f}."
+    )
+    if validation:
+        print(
+            f"Held-out groups, {len(validation.folds)} folds: RMSE {validation.rmse:.2f}. "
+            f"The other groups' means predict them with {validation.human_rmse:.2f}."
+        )
+    print(f"{study.protocol.capitalize()} protocol, seed {study.seed}. Wrote {folder}.")

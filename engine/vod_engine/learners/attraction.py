@@ -1,0 +1,48 @@
+"""What Roth–Erev and EWA share: a worth for each action, a gamble between them, and forgetting."""
+
+from vod_engine.lanes import Lanes, Note, Notes, Real, compiled, where
+from vod_engine.learners.learner import Explanation, Moment
+from vod_engine.learners.random import Gambler, dice_sentence
+from vod_engine.learners.reasons import _number
+from vod_engine.parameters import Parameter
+
+FORGETTING = Parameter(
+    "forgetting", "Forgetting", 0.1,
+    "The share of what a player has learned that fades each round.", "φ",
+)  # fmt: skip
+
+
+class Attracted(Gambler):
+    forgetting: Real
+    worth_defect: Real
+    worth_volunteer: Real
+    weights: Notes
+    choice: Note
+    reward: Note
+    q_before: Note
+    q_after: Note
+    other_after: Note
+
+
+@compiled
+def revalue(me: Attracted, acted: Lanes, taken: Lanes, other: Lanes) -> None:
+    """Give new worths to the action taken and to the other one."""
+    me.weights[0], me.weights[1] = me.worth_defect, me.worth_volunteer
+    me.choice, me.q_before = acted, where(acted, me.worth_volunteer, me.worth_defect)
+    me.q_after, me.other_after = taken, other
+    me.worth_defect, me.worth_volunteer = where(acted, other, taken), where(acted, taken, other)
+
+
+def explain_gamble(moment: Moment, rule: str, working: str, *facts: str) -> Explanation:
+    """`working` is the rule with this round's numbers in it."""
+    choice = int(moment["choice"])
+    other = f"{moment.options[1 - choice]} is now worth {_number(moment['other_after'])}"
+    return Explanation(
+        why=dice_sentence(moment),
+        mode="rolled the dice",
+        facts=(f"chance of volunteering {moment['chance']:.0%}", other, *facts),
+        weights=moment["weights"],
+        chosen=choice,
+        rule=rule,
+        update=f"{working} = {_number(moment['q_after'])}",
+    )

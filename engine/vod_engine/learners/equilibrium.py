@@ -1,0 +1,75 @@
+"""Plays the one-shot game's mixed equilibrium in every round: the rational baseline.
+
+With unequal costs there may be no equilibrium in which everybody mixes. The players then take the
+one with the most mixers, adding them from the cheapest up and treating equal costs alike.
+"""
+
+from vod_engine.lanes import Lanes, Note, Table, exp, log, maximum, minimum, to_real, where
+from vod_engine.learners.learner import Explanation, Learner, Moment
+from vod_engine.learners.random import Gambler, dice_sentence, gamble
+
+# Stands in for a cost of zero, as a share of the benefit.
+NEARLY_FREE = 1e-20
+
+
+class Equilibrium(Gambler):
+    ratios: Table
+    """By seat, its cost over the lowest."""
+    mixers: Note
+    cost_share: Note
+
+
+def choose(me: Equilibrium) -> Lanes:
+    lowest = maximum(me.lowest_cost, maximum(me.benefit, 1.0) * NEARLY_FREE)
+    per_lowest, cheapest_share = 1 / lowest, lowest / me.benefit
+    for seat in range(me.players):
+        me.ratios[seat] = maximum(me.costs[seat] * per_lowest, 1.0)
+    product, dearest, mixers = to_real(1.0), to_real(-1.0), to_real(0.0)
+    for seat in range(me.players):
+        # The cheapest player's chance of holding back, to the power m − 1, if the m players who
+        # pay no more than this seat all mix. Above 1 there is no such equilibrium.
+        cost, power = me.costs[seat], cheapest_share
+        for other in range(me.players):
+            power = power * where(me.costs[other] <= cost, me.ratios[other], 1.0)
+        wider = (power <= 1) & (cost < me.benefit) & (cost > dearest)
+        product, dearest = where(wider, power, product), where(wider, cost, dearest)
+    dearest = where(me.lowest_cost > 0, dearest, 0.0)
+    for seat in range(me.players):
+        mixers = mixers + (me.costs[seat] <= dearest)
+    holds_back = exp(log(product) / maximum(mixers - 1, 1.0)) / me.ratios[me.seat]
+    chance = where((mixers < 2) | (me.cost == 0), 1.0, 1 - minimum(holds_back, 1.0))
+    me.mixers, me.cost_share = mixers, me.cost / me.benefit
+    return gamble(me, where(me.cost <= dearest, chance, 0.0))
+
+
+def explain(moment: Moment) -> Explanation:
+    chance, mixers = moment["chance"], int(moment["mixers"])
+    if 0 < chance < 1:
+        why = dice_sentence(moment)
+        fact = f"{mixers} players mix so that none gains by switching"
+    elif chance:
+        why, fact = f"Nobody can do it for less, so it {moment.verb}.", "no mixing"
+    elif moment["cost_share"] >= 1:
+        why, fact = f"Its cost is at least the benefit, so it {moment.verb}.", "no mixing"
+    else:
+        why, fact = f"The equilibrium leaves it to cheaper players: it {moment.verb}.", "no mixing"
+    return Explanation(
+        why=why,
+        mode="rolled the dice" if 0 < chance < 1 else "followed the equilibrium",
+        facts=(fact, f"cost {moment['cost_share']:.0%} of the benefit"),
+        weights=(1 - chance, chance),
+        chosen=int(moment["intended"]),
+        update="It learns nothing.",
+    )
+
+
+LEARNER = Learner(
+    name="equilibrium",
+    title="Mixed equilibrium",
+    summary="Plays every round as a rational player would play it once.",
+    parameters=(),
+    memory=Equilibrium,
+    choose=choose,
+    rows=lambda values, players: players,
+    explain=explain,
+)

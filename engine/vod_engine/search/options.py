@@ -1,0 +1,61 @@
+"""A fit's own options. They live in a study's [fit] table, so that the study repeats the fit."""
+
+from dataclasses import asdict, dataclass, fields, replace
+
+from vod_engine.parameters import Parameter
+from vod_engine.study import GAMES, PROTOCOL, Study
+from vod_engine.study_file import check_keys, read_each
+
+OPTIONS = (
+    replace(PROTOCOL, default="experiment"),
+    Parameter(
+        "match", "Match", "means",
+        "Means: the average LNI, as the RMSE measures it. Spread: also how much games differ, "
+        "and how efficient they are.",
+        choices=("means", "spread"),
+    ),
+    Parameter(
+        "effort", "Effort", 1.0, "Scales the length of the search.", low=0.05, high=100,
+        usual=(0.25, 4),
+    ),
+    Parameter(
+        "folds", "Folds", 5,
+        "The parts that raw games are split into for cross-validation; 0 or 1 skips it.", high=20,
+    ),
+    replace(GAMES, default=10_000, help="Fresh games in each condition, for the reported score."),
+)  # fmt: skip
+_PROTOCOL, _MATCH, _EFFORT, _FOLDS, _GAMES = OPTIONS
+
+
+@dataclass(frozen=True)
+class FitOptions:
+    protocol: str = str(_PROTOCOL.default)
+    match: str = str(_MATCH.default)
+    effort: float = float(_EFFORT.default)
+    folds: int = int(_FOLDS.default)
+    games: int = int(_GAMES.default)
+    hold: tuple[str, ...] = ()
+    """Parameters that keep the study's values."""
+    models: tuple[str, ...] = ()
+    """Those on a leaderboard; all of them if empty."""
+
+    def __post_init__(self) -> None:
+        for each in OPTIONS:
+            object.__setattr__(self, each.name, each.check(getattr(self, each.name)))
+
+    @classmethod
+    def of(cls, study: Study) -> "FitOptions":
+        table = check_keys(dict(study.fit), "[fit]", "", [each.name for each in fields(cls)])
+        lists = {key: read_each(table, key, str) for key in ("hold", "models")}
+        return cls(**{**table, **lists})
+
+    def applied_to(self, study: Study) -> Study:
+        """The study with these options in its [fit] table, under their protocol and games."""
+        if study.protocol != self.protocol:
+            study = study.replace(forks=()).with_protocol(self.protocol)
+        table = {
+            key: list(value) if isinstance(value, tuple) else value
+            for key, value in asdict(self).items()
+            if value != ()
+        }
+        return study.replace(fit=table, games=self.games)

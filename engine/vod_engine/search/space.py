@@ -1,0 +1,91 @@
+"""The settings that a search may try."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from vod_engine.errors import InputError, unknown
+from vod_engine.lanes import Lanes
+from vod_engine.parameters import Parameter, Value
+from vod_engine.setting import Setting
+
+MAX_SHAPES = 256
+MAX_LEVELS = 24
+# A larger table is slow to fill, and a game is too short to visit much of it.
+MAX_SEARCHED_ROWS = 1024
+DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A setting with its choices and whole numbers settled. Its free reals span a unit cube."""
+
+    setting: Setting
+    reals: tuple[Parameter, ...]
+
+    def values(self, points: Lanes) -> dict[str, Lanes]:
+        """From points by (..., real) to each parameter's values."""
+        return {
+            each.name: np.interp(points[..., axis], (0, 1), each.span)
+            for axis, each in enumerate(self.reals)
+        }
+
+    def at(self, point: Lanes) -> Setting:
+        """Rounded, so that what is printed is exactly what is scored."""
+        values = self.values(point)
+        return self.setting.replace(
+            **{
+                each.name: np.clip(float(f"{values[each.name]:.{DIGITS}g}"), *each.span)
+                for each in self.reals
+            }
+        )
+
+
+def levels(parameter: Parameter) -> tuple[Value, ...]:
+    """The values tried for a choice or a whole number."""
+    spaced = np.linspace(*parameter.span, MAX_LEVELS).round().astype(int)
+    return parameter.choices or tuple(np.unique(spaced).tolist())
+
+
+class Space:
+    """All of a model's parameters within their usual ranges, but for those that are held."""
+
+    def __init__(self, start: Setting, hold: Collection[str], players: int) -> None:
+        for name in hold:
+            if not start.values:
+                raise InputError(f"{start.model} has no parameters, so '{name}' cannot be held.")
+            if name not in start.values:
+                raise unknown("parameter to hold:", name, start.values)
+        self.start, self.players = start, players
+        self.held = {name: start.values[name] for name in hold}
+        self.free = tuple(each for each in start.learner.parameters if each.name not in hold)
+
+    def free_in(self, setting: Setting) -> tuple[Parameter, ...]:
+        return tuple(each for each in self.free if each.name in setting.values)
+
+    def shape(self, wanted: dict[str, Value]) -> Shape | None:
+        """The shape with those of these values that apply, unless its tables are too large."""
+        values: dict[str, Value] = {}
+        for each in self.start.learner.parameters:
+            if each.applies(values):
+                values[each.name] = (wanted | self.held).get(each.name, each.default)
+        setting = Setting(self.start.model, **values)
+        try:
+            rows = setting.rows(self.players)
+        except InputError:
+            return None
+        if rows > max(MAX_SEARCHED_ROWS, self.start.rows(self.players)):
+            return None
+        return Shape(setting, tuple(each for each in self.free_in(setting) if each.is_real))
+
+    def shapes(self, dice: np.random.Generator) -> list[Shape]:
+        """The start's own and, in random order, as good as all others up to MAX_SHAPES."""
+        tried = {each.name: levels(each) for each in self.free if not each.is_real}
+        picks = dice.integers([len(each) for each in tried.values()], size=(4096, len(tried)))
+        own = {name: value for name, value in self.start.items if name in tried}
+        found = {self.shape(own): None}
+        for pick in dict.fromkeys(map(tuple, picks.tolist())):
+            wanted = {name: tried[name][level] for name, level in zip(tried, pick, strict=True)}
+            found[self.shape(wanted)] = None
+        return [shape for shape in found if shape][:MAX_SHAPES]

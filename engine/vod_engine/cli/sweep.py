@@ -1,0 +1,147 @@
+"""`vod sweep`: every setting of a grid, against the humans."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from vod_engine.cli.options import (
+    WORKERS,
+    add_parameters,
+    add_setting,
+    setting_overrides,
+    study_from,
+    workers,
+)
+from vod_engine.cli.output import add_output, progress_bar
+from vod_engine.errors import InputError
+from vod_engine.study import GAMES, PROTOCOL, ROUNDS, SEED, Study
+from vod_engine.study_file import read_toml
+from vod_engine.sweep import (
+    Grid,
+    Sweep,
+    check_folder,
+    estimate_sweep,
+    read_grid,
+    run_sweep,
+    study_grid,
+    thesis_grid,
+    unfinished_seed,
+)
+
+SHOWN = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "grid", nargs="?", metavar="GRID",
+        help="thesis, a study file with axes, or a CSV with one setting a row.",
+    )  # fmt: skip
+    parser.add_argument(
+        "--axis", action="append", default=[], metavar="NAME=VALUES",
+        help="Vary a parameter, as in alpha=0.2,0.4 or gamma=0:1:0.1. Repeatable.",
+    )  # fmt: skip
+    add_setting(parser)
+    add_parameters(parser, GAMES, SEED, PROTOCOL, ROUNDS, WORKERS)
+    parser.add_argument("--target", metavar="FILE", type=Path, help="Human games to compare with.")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+    parser.add_argument("--figure", choices=("png", "svg", "pdf"), help="Also draw the effects.")
+    parser.add_argument("--dry-run", action="store_true", help="Only give the size and time.")
+    add_output(parser)
+
+
+def main(arguments: Namespace) -> None:
+    grid, folder, cores = _grid(arguments), arguments.out, workers(arguments)
+    picture = arguments.figure and folder / f"effects.{arguments.figure}"
+    if arguments.dry_run:
+        print(f"{estimate_sweep(grid, cores)}.")
+        return
+    resuming = check_folder(grid, folder, arguments.force)
+    if picture and not grid.varied:
+        raise InputError("No parameter varies in this grid, so leave out --figure.")
+    if picture and picture.exists() and not arguments.force:
+        raise InputError(f"{picture} already exists. Choose another --out, or add --force.")
+    size = f"{grid.size:,} settings" if arguments.scheduler else estimate_sweep(grid, cores)
+    print(f"{'Resuming' if resuming else 'Sweeping'} {size}.", end="\n\n", flush=True)
+    with progress_bar("games") as progress:
+        sweep = run_sweep(
+            grid, folder, force=arguments.force, workers=cores, scheduler=arguments.scheduler,
+            progress=progress,
+        )  # fmt: skip
+    if picture:
+        from vod_engine.figures import save_figure
+        from vod_engine.sweep.figures import effects_figure
+
+        save_figure(effects_figure(sweep), picture)
+    _show_leaders(sweep)
+    print(
+        f"{grid.study.games:,} games a condition, {grid.study.protocol} protocol, "
+        f"seed {grid.study.seed}. Wrote {folder}."
+    )
+
+
+def _grid(arguments: Namespace) -> Grid:
+    source = arguments.grid
+    given = arguments.study or arguments.preset or arguments.model
+    if source and source.lower().endswith(".toml"):
+        if given:
+            raise InputError(f"{source} is a study, so leave out --study, --preset and --model.")
+        arguments.study, source, given = Path(source), None, True
+    elif not source and not given:
+        raise InputError("No grid given. Add thesis, a study file, a CSV, or --model with --axis.")
+    if source and arguments.axis:
+        raise InputError(f"{source} already lists its settings. Leave out --axis.")
+    learner_flags = arguments.preset or arguments.model or arguments.seat
+    learner_flags = learner_flags or setting_overrides(arguments)
+    if not given:
+        if learner_flags:
+            raise InputError("A grid's own columns set its learners, unless you give --model.")
+        arguments.model = "random"
+    study = _study(arguments)
+    if not source:
+        grid = study_grid(study, arguments.study.parent if arguments.study else ".")
+    elif source.lower() == "thesis":
+        grid = thesis_grid(study)
+    else:
+        grid = read_grid(source, study, has_setting=bool(given))
+    if learner_flags and grid.names_learners:
+        raise InputError("The grid names its own models. Leave out the flags that set a learner.")
+    return grid
+
+
+def _study(arguments: Namespace) -> Study:
+    study = study_from(arguments)
+    if arguments.target:
+        from vod_engine.data import read_games, with_target
+
+        aimed = with_target(study, read_games(arguments.target))
+        protocol = study.protocol if arguments.protocol else aimed.protocol
+        study = aimed.replace(protocol=protocol, rounds=arguments.rounds)
+    for axis in arguments.axis:
+        name, equals, values = axis.partition("=")
+        if not equals:
+            raise InputError(f"--axis is {axis!r}, but must look like alpha=0.2,0.4.")
+        study = study.replace(sweep={**study.sweep, name.strip().lower().replace("-", "_"): values})
+    drawn = arguments.seed is None and not (
+        arguments.study and "seed" in read_toml(arguments.study)
+    )
+    if drawn and not arguments.force and (seed := unfinished_seed(arguments.out)) is not None:
+        study = study.replace(seed=seed)
+    return study
+
+
+def _show_leaders(sweep: Sweep) -> None:
+    # Without pandas, which takes longer to load than a small sweep takes to run.
+    if not sweep.leaders:
+        print("No humans played these conditions, so fits.csv has each LNI but no fit.")
+        return
+    names = ["id", *(name for name in sweep.grid.varied if len(sweep.grid.varied) <= 6)]
+    fresh = any(leader.is_fresh for leader in sweep.leaders)
+    table = [[*names, "rmse", *["95% interval", "games", "in the sweep"] * fresh]]
+    for own in sweep.leaders[:SHOWN]:
+        again = [f"{own.rmse_low:.2f} to {own.rmse_high:.2f}", f"{own.games:,}"]
+        cells = [sweep.text(own.row, name) or "-" for name in names]
+        table.append([*cells, f"{own.rmse:.2f}", *[*again, f"{own.sweep_rmse:.2f}"] * fresh])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    print("The leaders, scored again with fresh dice:" if fresh else "The leaders:")
+    for row in table:
+        print("  ".join(map(str.rjust, row, widths)))
+    print()

@@ -1,0 +1,180 @@
+"""A sweep's folder, from which it resumes or reopens. See docs/sweeps.md."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+
+from vod_engine.batch import Progress
+from vod_engine.errors import InputError
+from vod_engine.files import write_text
+from vod_engine.lanes import Lanes
+from vod_engine.study_file import load_study, read_toml, study_text
+from vod_engine.sweep import tables
+from vod_engine.sweep.grid import Grid
+from vod_engine.sweep.listed import SETTINGS
+from vod_engine.sweep.results import Sweep
+from vod_engine.sweep.sources import study_grid
+from vod_engine.version import __version__
+
+FORMAT = 1
+MARK, STUDY, PARTIAL, FITS, LEADERS = (
+    "sweep.toml", "study.toml", "partial.csv", "fits.csv", "leaders.csv",
+)  # fmt: skip
+ELSEWHERE = "Choose another folder, or add --force to replace it."
+
+
+def _digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]
+
+
+def _mark(grid: Grid) -> dict[str, Any]:
+    """What tells one sweep from another."""
+    arrays = (array for own in grid.columns.values() for array in (own.levels, own.codes))
+    names = "\n".join([*grid.columns, *([] if grid.ids is None else grid.ids)])
+    return {
+        "format": FORMAT,
+        "version": __version__,
+        "seed": grid.study.seed,
+        "settings": grid.size,
+        "study": _digest(study_text(grid.study).encode()),
+        "grid": _digest(names.encode(), *(array.tobytes() for array in arrays)),
+    }
+
+
+def _read_mark(folder: Path) -> dict[str, Any]:
+    mark = read_toml(folder / MARK)
+    if mark.get("format") != FORMAT:
+        raise InputError(
+            f"{folder} holds a sweep of format {mark.get('format')!r}, and this VOD Lab reads "
+            f"format {FORMAT}. Update VOD Lab, or choose another folder."
+        )
+    return mark
+
+
+def unfinished_seed(folder: Path) -> int | None:
+    """The seed of the sweep that is waiting in this folder, if one is."""
+    with _using(folder):
+        waiting = (folder / MARK).exists() and not (folder / LEADERS).exists()
+    return _read_mark(folder).get("seed") if waiting else None
+
+
+@contextmanager
+def _using(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot use {folder}: {error.strerror or error}. Make room or choose another folder. "
+            "Repeating a sweep resumes it from the results that are there."
+        ) from error
+
+
+def check_folder(grid: Grid, folder: Path, force: bool = False) -> bool:
+    """Whether the sweep would resume here. A folder that holds anything else is refused."""
+    own = [MARK, STUDY, PARTIAL, FITS, LEADERS, *[SETTINGS] * _is_listed(grid)]
+    with _using(folder):
+        taken = [name for name in own if (folder / name).exists()]
+    if force or not taken:
+        return False
+    if MARK not in taken:
+        raise InputError(f"{folder} already has {', '.join(taken)}. {ELSEWHERE}")
+    theirs, ours = _read_mark(folder), _mark(grid)
+    causes = {
+        "seed": f"seed {theirs.get('seed')}",
+        "grid": "another grid",
+        "study": "other games, rounds, payoffs, protocol or target",
+        "version": f"VOD Lab {theirs.get('version')}",
+    }
+    if LEADERS in taken:
+        raise InputError(f"{folder} already has a finished sweep in {FITS}. {ELSEWHERE}")
+    for key, cause in causes.items():
+        if theirs.get(key) != ours[key]:
+            raise InputError(f"{folder} holds a different study's sweep, with {cause}. {ELSEWHERE}")
+    return True
+
+
+def _is_listed(grid: Grid) -> bool:
+    return grid.study.sweep.get("grid") == SETTINGS
+
+
+def begin(sweep: Sweep, folder: Path, force: bool, waiting: Callable[[], None]) -> None:
+    """Make the folder this sweep's, and take in the results that it already has."""
+    grid = sweep.grid
+    resuming = check_folder(grid, folder, force)
+
+    def settings(rows: Lanes) -> str:
+        waiting()
+        return tables.setting_lines(grid, rows)
+
+    with _using(folder):
+        if not resuming:
+            # In this order, old results never stand under the new mark.
+            for name in (MARK, PARTIAL, FITS, LEADERS):
+                (folder / name).unlink(missing_ok=True)
+            write_text(tomli_w.dumps(_mark(grid)), folder / MARK)
+        for draft in folder.glob(".????????.part.*"):  # left by a kill
+            draft.unlink()
+        if not (folder / PARTIAL).exists():
+            write_text(study_text(grid.study), folder / STUDY)
+            if _is_listed(grid):
+                tables.write_rows(folder / SETTINGS, ["id", *grid.columns], grid.size, settings)
+            tables.write_rows(folder / PARTIAL, sweep.names, 0, settings)
+        else:
+            tables.read_fits(sweep, folder / PARTIAL, waiting)
+            _drop_cut_line(folder / PARTIAL)
+
+
+def _drop_cut_line(path: Path) -> None:
+    with path.open("r+b") as file:
+        start = file.seek(max(file.seek(0, os.SEEK_END) - 2**20, 0))
+        file.truncate(start + file.read().rfind(b"\n") + 1)
+
+
+def append(sweep: Sweep, folder: Path, rows: Lanes) -> None:
+    with _using(folder), (folder / PARTIAL).open("ab") as file:
+        file.write(tables.fit_lines(sweep, rows).encode())
+
+
+def finish(sweep: Sweep, folder: Path, waiting: Callable[[], None]) -> None:
+    def fits(rows: Lanes) -> str:
+        waiting()
+        return tables.fit_lines(sweep, rows)
+
+    tables.write_rows(folder / FITS, sweep.names, sweep.grid.size, fits)
+    tables.write_leaders(sweep, folder / LEADERS)
+    with _using(folder):
+        (folder / PARTIAL).unlink(missing_ok=True)
+
+
+def open_sweep(folder: Path | str, progress: Progress | None = None) -> Sweep:
+    """A finished or unfinished sweep. `run_sweep(sweep.grid, folder)` resumes the latter."""
+    folder = Path(folder)
+    with _using(folder):
+        if not (folder / MARK).exists():
+            raise InputError(f"{folder} has no {MARK}. Choose a folder that a sweep wrote.")
+        mark, study = _read_mark(folder), load_study(folder / STUDY)
+        if mark.get("study") != _digest((folder / STUDY).read_text("utf-8").encode()):
+            raise tables.damaged(folder / STUDY, "it was changed after the sweep began")
+        sweep = Sweep(study_grid(study, folder))
+        if sweep.grid.size != mark.get("settings"):
+            raise tables.damaged(folder / SETTINGS, "it was changed after the sweep began")
+        sweep.finished = (folder / LEADERS).exists()
+        path = folder / (FITS if sweep.finished else PARTIAL)
+
+        def report() -> None:
+            if progress:
+                progress(int(np.count_nonzero(sweep.done)), sweep.grid.size)
+
+        if sweep.finished or path.exists():
+            tables.read_fits(sweep, path, report)
+    if sweep.finished:
+        if not sweep.done.all():
+            raise tables.damaged(path, f"it lacks {(~sweep.done).sum():,} of its rows")
+        sweep.leaders = tables.read_leaders(sweep.grid, folder / LEADERS)
+    return sweep

@@ -1,0 +1,68 @@
+"""The best of many noisy scores is mostly luck, so the leaders play again with fresh dice."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vod_engine.lanes import Lanes
+from vod_engine.runs import run
+from vod_engine.study import Study
+from vod_engine.sweep.batches import decisions_a_game
+from vod_engine.sweep.grid import Grid
+
+LEADERS = 20
+FEWEST_GAMES, ENOUGH_GAMES = 2_000, 10_000
+MAX_DECISIONS = 200_000_000
+# Far above the stream of any row.
+FRESH_STREAMS = 2**30
+
+
+@dataclass(frozen=True)
+class Leader:
+    row: int
+    sweep_rmse: float
+    """The score that made it a leader."""
+    rmse: float
+    rmse_low: float
+    rmse_high: float
+    nrmse: float
+    r2: float
+    games: int
+    stream: int
+    """With `games`, what replays `rmse`. It is the row's own if that had games enough."""
+
+    @property
+    def is_fresh(self) -> bool:
+        return self.stream != self.row
+
+    def study(self, grid: Grid) -> Study:
+        return grid.row_study(self.row).replace(games=self.games, stream=self.stream)
+
+
+def fresh_games(study: Study) -> int:
+    """How many games a leader plays again: none if the sweep gave it enough."""
+    if study.games >= ENOUGH_GAMES:
+        return 0
+    wanted = min(max(5 * study.games, FEWEST_GAMES), ENOUGH_GAMES)
+    return max(min(wanted, MAX_DECISIONS // decisions_a_game(study)), study.games)
+
+
+def score_leaders(
+    grid: Grid, fits: Lanes, workers: int | None, waiting: Callable[[], None]
+) -> tuple[Leader, ...]:
+    """Best first, given the combined fit by (measure, row). Rows without a fit cannot lead."""
+    leaders = []
+    for row in np.argsort(fits[0], kind="stable")[:LEADERS].tolist():
+        rmse, nrmse, r2 = fits[:, row].tolist()
+        if np.isnan(rmse):
+            break
+        leader = Leader(row, rmse, rmse, np.nan, np.nan, nrmse, r2, grid.study.games, row)
+        if games := fresh_games(grid.row_study(row)):
+            leader = replace(leader, games=games, stream=FRESH_STREAMS + row)
+            again = run(leader.study(grid), workers=workers, progress=lambda *_: waiting())
+            fresh = np.array([*again.fits[-1], *again.rmse_interval[:, -1]]).round(6).tolist()
+            names = ("rmse", "nrmse", "r2", "rmse_low", "rmse_high")
+            leader = replace(leader, **dict(zip(names, fresh, strict=True)))
+        leaders.append(leader)
+    return tuple(sorted(leaders, key=lambda leader: leader.rmse))

@@ -1,0 +1,82 @@
+"""Where batches are played: on this machine's cores, or on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+
+from vod_engine.batch import all_cores
+from vod_engine.errors import InputError
+from vod_engine.lanes import Lanes
+from vod_engine.sweep.batches import Job, play_job
+
+CONNECT_SECONDS = 10
+HEARTBEAT_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Pool:
+    executor: Executor
+    ahead: int
+    """How many jobs to keep handed out. It bounds memory, and the work that a pause lets finish."""
+
+    def play(self, jobs: Iterable[Job], waiting: Callable[[], None]) -> Iterator[Lanes]:
+        """The jobs' results in order. `waiting` is called while one is late, and may raise."""
+        left = iter(jobs)
+        handed: deque[Future[Lanes]] = deque()
+        while True:
+            room = self.ahead - len(handed)
+            handed.extend(self.executor.submit(play_job, job) for job in islice(left, room))
+            if not handed:
+                return
+            if wait([handed[0]], HEARTBEAT_SECONDS).done:
+                yield handed.popleft().result()
+            else:
+                waiting()
+
+
+@contextmanager
+def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
+    if scheduler is not None:
+        with _cluster(scheduler) as pool:
+            yield pool
+        return
+    cores = workers or all_cores()
+    threads = ThreadPoolExecutor(cores, thread_name_prefix="vod-sweep")
+    try:
+        yield Pool(threads, 3 * cores)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Pool]:
+    try:
+        from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
+    except ImportError as error:
+        raise InputError(
+            "A scheduler needs Dask. Install it with: pip install 'vod-lab[cluster]'"
+        ) from error
+    try:
+        if not address.strip():
+            raise ValueError("the address is empty")
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Cannot reach a Dask scheduler at {address!r}: {error}. "
+            "Give the address that 'dask scheduler' prints."
+        ) from error
+    try:
+        with client:
+            # Dask plays a lost worker's jobs again elsewhere. Workers may also join late.
+            ahead = max(4 * sum(client.nthreads().values()), 64)
+            yield Pool(client.get_executor(pure=False), ahead)
+    except (CancelledError, ClosedClientError, CommClosedError, KilledWorker) as error:
+        raise InputError(
+            f"The cluster at {address} failed: {str(error) or 'it closed'}. "
+            "Once it is back, repeat the sweep to resume it."
+        ) from error

@@ -1,0 +1,111 @@
+"""A sweep's CSV files. Rows go out and come in by the chunk, so a million never sit in memory."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import astuple, fields
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from vod_engine.errors import InputError
+from vod_engine.files import as_text, replacing
+from vod_engine.lanes import Lanes
+from vod_engine.sweep.grid import Grid
+from vod_engine.sweep.leaders import Leader
+from vod_engine.sweep.results import DECIMALS, Sweep
+
+CELLS_A_CHUNK = 40_000
+LEADER_FIELDS = [field.name for field in fields(Leader)]
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def header_line(names: Iterable[str]) -> str:
+    """On one line, whatever a condition is called."""
+    return csv_lines([[as_text(" ".join(name.splitlines())) for name in names]])
+
+
+def _described(grid: Grid, rows: Lanes) -> list[Sequence[object]]:
+    ids = grid.row_ids(rows)
+    safe = ids if grid.ids is None else [as_text(own) for own in ids]
+    return [safe, *(column.texts(rows) for column in grid.columns.values())]
+
+
+def setting_lines(grid: Grid, rows: Lanes) -> str:
+    return csv_lines(zip(*_described(grid, rows), strict=True))
+
+
+def fit_lines(sweep: Sweep, rows: Lanes) -> str:
+    # One format for the whole chunk is several times quicker than pandas' writer.
+    pattern = ("%d" + f",%.{DECIMALS}f" * len(sweep.figures) + "\n") * len(rows)
+    numbers = pattern % tuple(np.vstack([rows, sweep.figures[:, rows]]).T.ravel().tolist())
+    halves = setting_lines(sweep.grid, rows).splitlines(), numbers.replace("nan", "").splitlines()
+    return "".join(f"{setting},{figures}\n" for setting, figures in zip(*halves, strict=True))
+
+
+def write_rows(path: Path, names: Sequence[str], size: int, lines: Callable[[Lanes], str]) -> None:
+    step = CELLS_A_CHUNK // len(names)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        file.write(header_line(names))
+        for first in range(0, size, step):
+            file.write(lines(np.arange(first, min(first + step, size))))
+
+
+def write_leaders(sweep: Sweep, path: Path) -> None:
+    def lines(ranks: Lanes) -> str:
+        leaders = [sweep.leaders[rank] for rank in ranks]
+        settings = zip(*_described(sweep.grid, np.array([own.row for own in leaders])), strict=True)
+        return csv_lines(
+            (*setting, *("" if np.isnan(cell) else cell for cell in astuple(leader)))
+            for setting, leader in zip(settings, leaders, strict=True)
+        )
+
+    write_rows(path, ["id", *sweep.grid.columns, *LEADER_FIELDS], len(sweep.leaders), lines)
+
+
+def _last_columns(path: Path, names: Sequence[str]) -> Iterator[Lanes]:
+    """Chunks of the numbers that end each line. A last line that was cut short is left out."""
+    try:
+        with path.open(encoding="utf-8", errors="replace") as file:
+            if not file.readline().endswith("," + header_line(names)):
+                raise ValueError("its columns are not this sweep's")
+            while chunk := list(islice(file, CELLS_A_CHUNK // len(names))):
+                whole = [line for line in chunk if line.endswith("\n")]
+                cells = [c or "nan" for line in whole for c in line[:-1].split(",")[-len(names) :]]
+                yield np.array(cells, float).reshape(len(whole), len(names))
+    except (OSError, ValueError) as error:
+        raise damaged(path, error) from error
+
+
+def damaged(path: Path, cause: object) -> InputError:
+    return InputError(f"{path} is damaged: {cause}. Restore it, or sweep again with --force.")
+
+
+def read_fits(sweep: Sweep, path: Path, each_chunk: Callable[[], None]) -> None:
+    for numbers in _last_columns(path, ["stream", *sweep.grid.figure_names]):
+        sweep.store(_rows(numbers[:, 0], sweep.grid, path), numbers[:, 1:])
+        each_chunk()
+
+
+def read_leaders(grid: Grid, path: Path) -> tuple[Leader, ...]:
+    leaders = []
+    for numbers in _last_columns(path, LEADER_FIELDS):
+        if np.isnan(numbers[:, -2:]).any():
+            raise damaged(path, "a leader has no games or no stream")
+        for row, own in zip(_rows(numbers[:, 0], grid, path), numbers.tolist(), strict=True):
+            sweep_rmse, rmse, low, high, nrmse, r2, games, stream = own[1:]
+            played = int(games), int(stream)
+            leaders.append(Leader(int(row), sweep_rmse, rmse, low, high, nrmse, r2, *played))
+    return tuple(leaders)
+
+
+def _rows(numbers: Lanes, grid: Grid, path: Path) -> Lanes:
+    if not ((numbers >= 0) & (numbers < grid.size)).all():
+        raise damaged(path, "it has a row that is not in the grid")
+    return numbers.astype(int)

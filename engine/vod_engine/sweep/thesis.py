@@ -1,0 +1,35 @@
+"""The thesis's grid, under its own ids."""
+
+import math
+import tomllib
+from dataclasses import replace
+
+import numpy as np
+
+from vod_engine.setting import Setting
+from vod_engine.study import Study
+from vod_engine.sweep.columns import Column, stacked
+from vod_engine.sweep.grid import Grid, build_grid
+from vod_resources import FOLDER
+
+DECREASING = {"greedy": "decreasing", "noise": "noise-decreasing"}
+
+
+def thesis_grid(study: Study | None = None) -> Grid:
+    """The study gives the conditions, games, seed, protocol and target, but not the learners."""
+    study = (study or Study.of("Random")).with_setting(Setting("classicq"))
+    classes = tomllib.loads((FOLDER / "thesis_grid.toml").read_text("utf-8"))
+    columns = stacked([block for blocks in classes.values() for block in blocks])
+    schemes, decays = columns["exploration"], columns["decay"].numbers() < 1
+    plain = schemes.levels.tolist()
+    both_forms = [*plain, *(DECREASING[scheme] for scheme in plain)]
+    columns["exploration"] = Column.of(both_forms, schemes.codes + len(plain) * decays)
+    if study.rounds or study.protocol != "thesis":
+        del columns["rounds"]
+    ids = [
+        f"{prefix}.{number + 1}"
+        for prefix, blocks in classes.items()
+        for number in range(sum(math.prod(map(len, block.values())) for block in blocks))
+    ]
+    grid = build_grid(study.replace(sweep={"grid": "thesis"}), columns, np.array(ids, object))
+    return replace(grid, names_learners=True)

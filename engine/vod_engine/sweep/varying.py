@@ -1,0 +1,118 @@
+"""What a sweep can vary, and how each thing changes a study."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from vod_engine.batch import Cells
+from vod_engine.game import BENEFIT, COST, PLAYERS, Condition
+from vod_engine.lanes import Lanes
+from vod_engine.learners import find_learner, learners
+from vod_engine.parameters import Parameter, Value
+from vod_engine.presets import find_preset
+from vod_engine.runs import study_cells
+from vod_engine.setting import Setting
+from vod_engine.study import ROUNDS, Study
+
+PAYOFFS = (
+    BENEFIT,
+    replace(COST, help="What volunteering costs. A player with a lower cost than others keeps it."),
+    replace(
+        COST, name="first_cost", label="Player 1's cost", symbol="K₁",
+        help="What volunteering costs the first player, in every condition.",
+    ),
+)  # fmt: skip
+OF_THE_GAME = (*PAYOFFS, PLAYERS, replace(ROUNDS, usual=(25, 300)))
+
+
+def declared(models: Iterable[str] | None = None) -> dict[str, Parameter]:
+    """All that can vary with these models in play, or with any model."""
+    names = tuple(learners())
+    found = {"model": Parameter("model", "Model", names[0], "How players learn.", choices=names)}
+    for model in models or names:
+        for each in find_learner(model).parameters:
+            found.setdefault(each.name, each)
+    return found | {each.name: each for each in OF_THE_GAME}
+
+
+def sweepable(study: Study) -> tuple[Parameter, ...]:
+    """The axes to offer for a study. Some apply only once another axis changes a choice."""
+    model, *rest = declared(seat.model for seat in study.seats).values()
+    return (*rest, model)
+
+
+def real_names() -> set[str]:
+    """Rows that differ only in these share the kernel's vectors."""
+    every = [*(each for learner in learners().values() for each in learner.parameters), *PAYOFFS]
+    return {each.name for each in every} - {each.name for each in every if not each.is_real}
+
+
+def seats_with(seats: tuple[Setting, ...], values: Mapping[str, Value]) -> tuple[Setting, ...]:
+    """Each seat takes the values that apply to it."""
+    changed = {}
+    for before in dict.fromkeys(seats):
+        seat = before.replace(model=values["model"]) if "model" in values else before
+        taken: dict[str, Value] = {}
+        for each in seat.learner.parameters:
+            if each.name in values and each.applies(seat.values | taken):
+                taken[each.name] = each.check(values[each.name])
+        changed[before] = seat.replace(**taken)
+    return tuple(changed[seat] for seat in seats)
+
+
+def applies(name: str, seats: Iterable[Setting]) -> bool:
+    general = ("model", "preset", *(each.name for each in OF_THE_GAME))
+    return name in general or any(name in seat.values for seat in seats)
+
+
+def _payoffs(benefit: Lanes, costs: Lanes, values: Mapping[str, Lanes]) -> tuple[Lanes, Lanes]:
+    """By cell. NaN leaves a payoff as it is."""
+    nothing = np.full(len(benefit), np.nan)
+    new_benefit, cost, first = (values.get(each.name, nothing) for each in PAYOFFS)
+    dearest = costs == costs.max(axis=1, keepdims=True)
+    costs = np.where(dearest & ~np.isnan(cost)[:, None], cost[:, None], costs)
+    costs[:, 0] = _or_else(first, costs[:, 0])
+    return _or_else(new_benefit, benefit), costs
+
+
+def _or_else(values: Lanes, usual: Lanes | float) -> Lanes:
+    return np.where(np.isnan(values), usual, values)
+
+
+def study_with(study: Study, values: Mapping[str, Value]) -> Study:
+    """The study that one row of a grid describes."""
+    seats, conditions, rounds = study.seats, study.conditions, study.rounds
+    if "preset" in values:
+        preset = find_preset(str(values["preset"]))
+        seats = (preset.setting,) * len(seats)
+        rounds = rounds or (preset.rounds if study.protocol == "thesis" else None)
+    players = int(PLAYERS.check(values.get("players", study.players)))
+    # Added players are like the last one.
+    like = np.minimum(np.arange(players), study.players - 1)
+    benefit, costs = _payoffs(
+        np.array([each.benefit for each in conditions]),
+        np.array([each.costs for each in conditions])[:, like],
+        {p.name: np.full(len(conditions), values[p.name]) for p in PAYOFFS if p.name in values},
+    )
+    return study.replace(
+        seats=seats_with(tuple(seats[seat] for seat in like), values),
+        conditions=tuple(
+            Condition(each.name, tuple(own), gain)
+            for each, own, gain in zip(conditions, costs.tolist(), benefit.tolist(), strict=True)
+        ),
+        rounds=values.get("rounds", rounds),
+        sweep={},
+    )
+
+
+def cells_with(study: Study, streams: Lanes, values: Mapping[str, Lanes]) -> Cells:
+    """`study_with` for many rows at once, given their real values (NaN where empty)."""
+    cells = study_cells(study, streams)
+    by_cell = {name: np.repeat(own, len(study.conditions)) for name, own in values.items()}
+    benefit, costs = _payoffs(cells.benefit, cells.costs, by_cell)
+    varied = {
+        seat: {n: _or_else(by_cell[n], float(usual)) for n, usual in seat.items if n in by_cell}
+        for seat in set(study.seats)
+    }
+    return replace(cells, benefit=benefit, costs=costs, varied=[varied[s] for s in study.seats])

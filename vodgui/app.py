@@ -32,6 +32,8 @@ def _collect_on_this_thread(app: QApplication) -> None:
 
 
 def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window":
+    from vod_engine.errors import InputError
+    from vod_engine.learners import learner_problems
     from vodgui import warm_up
     from vodgui.bindings import THEMES
     from vodgui.dialogs import preferences
@@ -45,6 +47,8 @@ def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window"
 
     def begin() -> None:
         warm_up.start(window.document.study)
+        for problem in learner_problems():
+            window.document.complain(InputError(str(problem)))
         if recover:
             window.recovery.recover()
         if paths:

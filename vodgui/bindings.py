@@ -67,6 +67,7 @@ def bind_commands(window: "Window") -> None:
         "take_seat": partial(_take_seat, window),
         "pin": in_view("Compare", "pin"),
         "fit": in_view("Compare", "open_fitter"),
+        "sweep": in_view("Sweep", "start_sweep"),
         "replicate": partial(_replicate, window),
         "next_detail": lambda: window.view.details.cycle(),
         "present": lambda: window.present(not window.presenting),

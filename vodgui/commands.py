@@ -35,7 +35,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("save_as", "Save study as…", "Ctrl+Shift+S"),
         None,
         Command("import", "Import games…", "Ctrl+I"),
-        Command("paste_games", "Paste games", "Ctrl+Shift+V"),
+        Command("paste_games", "Paste games", "Ctrl+V"),
         None,
         Command("quit", "Quit", "Ctrl+Q"),
     ],
@@ -65,6 +65,7 @@ MENUS: dict[str, list[Command | None]] = {
     "&Research": [
         Command("pin", "Pin this setting", "Ctrl+P"),
         Command("fit", "Fit this model…", "Ctrl+F"),
+        Command("sweep", "Start the sweep", "Ctrl+Return"),
         Command("replicate", "Replicate the thesis…", "Ctrl+Shift+R"),
     ],
     "E&xport": [

@@ -12,8 +12,8 @@ from vod_engine.study_file import save_study
 
 
 def first_study() -> Study:
-    """A game in which three players find their way to taking turns."""
-    return Study.of("CX.2807", seed=1)
+    """A game chosen because its players come to take turns, as a third of this setting's do."""
+    return Study.of("CX.2807", seed=4)
 
 
 class _Edit(QUndoCommand):

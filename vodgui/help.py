@@ -12,8 +12,10 @@ from vodgui.commands import MENUS, keys_text
 from vodgui.theme import theme
 from vodgui.widgets.basics import em, row
 
-# A wheel or a bundle carries the pages with its resources; a checkout has them at its top.
-MANUAL = next(path for path in (FOLDER / "docs", FOLDER.parent.parent / "docs") if path.is_dir())
+# A wheel or a bundle carries the pages beside its resources; a checkout has them at its top.
+MANUAL = next(
+    path for path in (FOLDER.parent / "vod_manual", FOLDER.parents[1] / "docs") if path.is_dir()
+)
 PAGES = (
     "getting-started", "teaching", "research", "sweeps", "your-data", "fitting", "models",
     "file-formats", "python-api", "adding-a-learner", "performance", "architecture", "building",
@@ -50,7 +52,9 @@ class Help(QDialog):
         self.pages |= {"keys": shortcuts(), "about": ABOUT}
         self.contents = QListWidget()
         self.contents.setAccessibleName("Contents")
-        self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self.pages.values()])
+        self.contents.addItems(
+            [text.partition("\n")[0].lstrip("# ") for text in self.pages.values()]
+        )
         self.contents.setFixedWidth(em(self, 12))
         self.browser = QTextBrowser(openLinks=False, searchPaths=[str(MANUAL)])
         self.browser.setAccessibleName("Page of the manual")

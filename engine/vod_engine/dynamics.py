@@ -70,7 +70,9 @@ def _gini(totals: Lanes) -> Lanes:
     return np.asarray(gaps / (2 * np.where(mean > 0, mean, np.nan)))
 
 
-def find_dynamics(games: Sequence[Game], conditions: Sequence[Condition], progress: Progress | None = None) -> list[Dynamics]:
+def find_dynamics(
+    games: Sequence[Game], conditions: Sequence[Condition], progress: Progress | None = None
+) -> list[Dynamics]:
     """One for each condition that has games."""
     found = []
     for done, condition in enumerate(conditions):

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from pathlib import Path
 
 import matplotlib as mpl
@@ -12,12 +13,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from vod_engine.bars import HUMAN_COLOUR, Panel, legend_entries, run_panels
 from vod_engine.errors import InputError
 from vod_engine.files import replacing
 from vod_engine.game import MISSING, VOLUNTEER, Game
 from vod_engine.lanes import Lanes
-from vod_engine.measures import compared_names, convergence_lanes, lane_names
-from vod_engine.palette import STRONG, pattern_colour, series_colour
+from vod_engine.measures import convergence_lanes, lane_names
+from vod_engine.palette import STRONG, pattern_colour
 from vod_engine.patterns import label
 from vod_engine.runs import Results
 
@@ -111,41 +113,39 @@ def game_figure(games: Sequence[Game], titles: Sequence[str]) -> Figure:
 
 def lni_figure(runs: Sequence[Results], titles: Sequence[str]) -> Figure:
     """The thesis's Figure 6.1: humans beside each run, with 95% intervals."""
-    study = runs[0].study
-    names = compared_names(study.players)
-    places, has_humans = np.arange(len(names)), runs[0].has_humans
-    width = 0.8 / (len(runs) + has_humans)
-    columns = min(len(study.conditions), 3 if len(names) <= 5 else 1)
-    rows = -(-len(study.conditions) // columns)
+    return panels_figure(run_panels(runs, titles))
+
+
+def panels_figure(panels: Sequence[Panel]) -> Figure:
+    wide = max(len(panel.patterns) for panel in panels) > 5
+    columns = min(len(panels), 1 if wide else 3)
+    rows, entries = -(-len(panels) // columns), legend_entries(panels)
     with paper_style():
-        figure = Figure((PAGE_WIDTH if columns > 1 or len(names) > 5 else 3.5, 2.2 * rows + 0.4))
+        figure = Figure((PAGE_WIDTH if columns > 1 or wide else 3.5, 2.2 * rows + 0.4))
         grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
-        for index, axes in enumerate(grid.flat):
-            if index >= len(study.conditions):
-                axes.set_visible(False)
-                continue
-            left = places - 0.4 + width / 2
-            if humans := study.target.find(study.conditions[index].name, study.players):
-                axes.bar(left, humans.mean, width, color=INK)
-                _whiskers(axes, left, humans.interval, "#8A9099")
-            for number, results in enumerate(runs):
-                x = left + (number + has_humans) * width
-                axes.bar(x, results.values[index], width, color=series_colour(number))
-                _whiskers(axes, x, results.value_interval[:, index], INK)
-            axes.set_xticks(places, [label(name).replace(" ", "\n", 1) for name in names])
-            axes.tick_params(axis="x", length=0, labelsize=7)
-            axes.set(ylim=(0, 100), title=study.conditions[index].name)
-            axes.grid(axis="y", color="#E6E8EB", linewidth=0.5)
+        for axes, panel in zip_longest(grid.flat, panels):
+            _draw_panel(axes, panel) if panel else axes.set_visible(False)
         for axes in grid[:, 0]:
-            axes.set_ylabel(
-                f"{'Median' if study.protocol == 'thesis' else 'Mean'} LNI (% of rounds)"
-            )
-        keys = [Patch(color=INK)] * has_humans + [
-            Patch(color=series_colour(n)) for n in range(len(runs))
-        ]
-        texts = [f"Humans ({study.target.name}, mean)"] * has_humans + list(titles)
-        figure.legend(keys, texts, loc="outside lower center", ncols=min(len(keys), 3))
+            axes.set_ylabel("LNI (% of rounds)")
+        keys = [Patch(color=INK if colour == HUMAN_COLOUR else colour) for _, colour in entries]
+        across = min(len(keys), 3 if columns > 1 or wide else 1)
+        figure.legend(keys, [name for name, _ in entries], loc="outside lower center", ncols=across)
     return figure
+
+
+def _draw_panel(axes: Axes, panel: Panel) -> None:
+    places, width = np.arange(len(panel.patterns)), 0.8 / max(len(panel.series), 2)
+    for number, bars in enumerate(panel.series):
+        x, human = (
+            places + (number - (len(panel.series) - 1) / 2) * width,
+            bars.colour == HUMAN_COLOUR,
+        )
+        axes.bar(x, bars.values, width, color=INK if human else bars.colour)
+        _whiskers(axes, x, bars.interval, "#8A9099" if human else INK)
+    axes.set_xticks(places, [label(name).replace(" ", "\n", 1) for name in panel.patterns])
+    axes.tick_params(axis="x", length=0, labelsize=7)
+    axes.set(ylim=(0, 100), title=panel.title)
+    axes.grid(axis="y", color="#E6E8EB", linewidth=0.5)
 
 
 def _whiskers(axes: Axes, x: Lanes, interval: Lanes, colour: str) -> None:

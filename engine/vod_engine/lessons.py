@@ -35,6 +35,8 @@ class Step:
     outcome: str
     study: Study
     """Its first fork, or else its first pinned setting, plays beside it."""
+    titles: tuple[str, ...]
+    """What to call the game, and the one beside it."""
     index: str
     at_least: float
     from_round: int
@@ -61,7 +63,7 @@ class Evidence:
         name = NAMES.get(step.index) or label(step.index)
         since = f" from round {step.from_round} on" if step.from_round > 1 else ""
         return (
-            f"{self.title}. {name}: {self.shown:.0f}% of this game's rounds{since}. "
+            f"{self.title}“{name}” fills {self.shown:.0f}% of this game{since}. "
             f"Over {EVIDENCE_GAMES} games the mean is {self.mean:.0f}%, and "
             f"{self.reaching:.0f}% of them reach {step.at_least:g}%."
         )
@@ -90,7 +92,7 @@ def load_lesson(path: Path) -> Lesson:
 
 def _step(table: Any) -> Step:
     required = "text question options answer outcome study index"
-    entry = check_keys(table, "a step", required, ["at_least", "from_round"])
+    entry = check_keys(table, "a step", required, ["at_least", "from_round", "titles"])
     if not isinstance(entry["study"], dict):
         raise InputError("study must be a table, such as [steps.study].")
     study = study_from_table({"format": FORMAT, "seed": 1} | entry["study"])
@@ -105,6 +107,7 @@ def _step(table: Any) -> Step:
         answer=int(replace(ROUNDS, name="answer", high=len(options)).check(entry["answer"])) - 1,
         outcome=_flowed(entry["outcome"]),
         study=study,
+        titles=read_each(entry, "titles", str),
         index=entry["index"],
         at_least=float(AT_LEAST.check(entry.get("at_least", AT_LEAST.default))),
         from_round=int(
@@ -125,19 +128,18 @@ def gather_evidence(step: Step, progress: Progress | None = None) -> list[Eviden
         games = sample_games(study, progress=progress)
         return [play(study).game, *(game for game in games if game.condition == study.condition)]
 
-    sides = [("Original" if study.forks else study.title, unforked(study))]
+    sides = [unforked(study)]
     if study.forks:
         forked = []
         for game in (study.game, *range(1, EVIDENCE_GAMES + 1)):
             forked.append(play(study.replace(game=game), study.forks[0]).game)
             if progress:
                 progress(game, EVIDENCE_GAMES)
-        sides.append(("Fork", forked))
+        sides.append(forked)
     elif study.pinned:
-        other = study.with_setting(study.pinned[0])
-        titles = "Above", "Below"
-        sides = [(titles[0], sides[0][1]), (titles[1], unforked(other))]
-    return [_evidence(step, title, games) for title, games in sides]
+        sides.append(unforked(study.with_setting(study.pinned[0])))
+    titles = ("Above: ", "Below: ") if len(sides) > 1 else ("",)
+    return [_evidence(step, title, games) for title, games in zip(titles, sides, strict=True)]
 
 
 def _evidence(step: Step, title: str, games: list[Game]) -> Evidence:

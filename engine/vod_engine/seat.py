@@ -73,7 +73,10 @@ def payoff(me: Seat, volunteers: Lanes, seat: int) -> Lanes:
 @compiled
 def random_bits(me: Seat, die: int) -> Lanes:
     """32 bits that depend only on the game's key, the seat, the round and the die (0 to 255)."""
-    salt = ((me.round << 12) + (me.seat << 8) + die) * 0x1E3779B1
+    # Stirred first, or rounds whose numbers differ in a few bits would echo one another.
+    salt = (((me.round << 12) + (me.seat << 8) + die) * 0x1E3779B1) & 0xFFFFFFFF
+    salt = ((salt ^ (salt >> 16)) * 0x7FEB352D) & 0xFFFFFFFF
+    salt ^= salt >> 15
     mixed = (me.key_low ^ salt) * 0x21F0AAAD
     mixed = (mixed ^ (mixed >> 15) ^ me.key_high) * 0x735A2D97
     bits: Lanes = mixed ^ (mixed >> 16)

@@ -85,10 +85,9 @@ def _data_table(data: Dataset) -> Table:
     for game in data.games:
         choices = [LETTERS[column].tobytes().decode() for column in game.actions.T]
         strong = None if game.strong is None else game.strong + 1
-        row = {"condition": game.condition, "label": game.label, "strong": strong}
-        games.append(
-            {k: v for k, v in (row | {"names": game.names, "choices": choices}).items() if v}
-        )
+        known = {"label": game.label, "strong": strong, "names": game.names}
+        known = {key: value for key, value in known.items() if value}
+        games.append({"condition": game.condition, **known, "choices": choices})
     conditions = [asdict(condition) for condition in data.conditions]
     return {"name": data.name, "conditions": conditions, "games": games}
 

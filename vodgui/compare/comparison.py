@@ -72,7 +72,7 @@ class Comparison(QObject):
             warm_up.wait(job, study)
             results = next((each for each in known if each.study == study), None)
             runs.append(results or run(study, progress=job.progress))
-            runs[-1].rmse_interval, runs[-1].value_interval  # noqa: B018 (worked out here, off the window's thread)
+            runs[-1].rmse_interval, runs[-1].value_interval
         job.send(self._show_runs, runs)
         for _ in range(12):
             time.sleep(DETAILS_AFTER / 12)

@@ -40,7 +40,9 @@ def reported_fit(study: Study) -> float | None:
     if preset is None or not preset.reported or study.data:
         return None
     its = Study.of(preset.name)
-    same = all(getattr(study, key) == getattr(its, key) for key in ("conditions", "protocol", "lengths"))
+    same = all(
+        getattr(study, key) == getattr(its, key) for key in ("conditions", "protocol", "lengths")
+    )
     return preset.reported["rmse"][-1] if same else None
 
 
@@ -61,7 +63,10 @@ class LuckChart(Canvas):
         if self.luck is None:
             return
         draws, reported, line = self.luck.draws, self.luck.reported, em(self, 0.9)
-        low, high = np.floor(min(draws.min(), reported) - 1), np.ceil(max(draws.max(), reported) + 1)
+        low, high = (
+            np.floor(min(draws.min(), reported) - 1),
+            np.ceil(max(draws.max(), reported) + 1),
+        )
         plot = box.adjusted(0, 0, 0, -line - 1)
         paint_histogram(painter, plot, np.histogram(draws, 48, (low, high))[0], "faint")
         x = plot.width() * (reported - low) / (high - low)

@@ -2,20 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QWidget
 
+from vod_engine.bars import legend_entries, run_panels
 from vod_engine.errors import InputError
 from vod_engine.game import Condition, Game
-from vod_engine.measures import compared_names
 from vod_engine.palette import SERIES, series_colour
-from vod_engine.parameters import Parameter, Value
-from vod_engine.patterns import label as pattern_label
 from vod_engine.presets import describe
-from vod_engine.runs import Results, run
+from vod_engine.runs import run
 from vod_engine.setting import Setting
-from vod_engine.study import GAMES, PROTOCOL, Study
+from vod_engine.study import Study
 from vodgui.commands import Commands
 from vodgui.compare import tables
 from vodgui.compare.comparison import Comparison
@@ -23,15 +20,26 @@ from vodgui.compare.luck import LuckChart
 from vodgui.document import Document
 from vodgui.exports import Export, figure_export
 from vodgui.games.tabs import GameTabs
-from vodgui.panel.fields import ParameterField
+from vodgui.panel.run_fields import RunFields
 from vodgui.theme import theme
 from vodgui.view import View
 from vodgui.widgets.basics import (
-    STRETCH, Button, ProgressBar, card, clear, column, em, framed, label, row, scrolled, tip,
+    STRETCH,
+    Button,
+    ProgressBar,
+    card,
+    clear,
+    column,
+    em,
+    framed,
+    label,
+    row,
+    scrolled,
+    tip,
 )
-from vodgui.widgets.lni_bars import HUMAN_COLOUR, Bars, LniBars, Panel
+from vodgui.widgets.lni_bars import LniBars, panel_columns
 from vodgui.widgets.plot import Legend, copyable
-from vodgui.widgets.table import Columns, Table, span
+from vodgui.widgets.table import Table
 
 MAX_PINS = len(SERIES) - 1
 
@@ -46,16 +54,16 @@ class CompareView(View):
         super().__init__()
         self.document = document
         self.comparison = Comparison(self, document)
-        self.fields = [ParameterField(each, self._edit, slider=False) for each in (PROTOCOL, GAMES)]
-        for field in self.fields:
-            field.compact()
+        self.run_fields = RunFields(document)
         self.restore = Button("Use the 2016 figures", self._restore_target)
         self.pin_button = Button("Pin", commands["pin"].trigger, "pin")
         self.pin_button.setToolTip("Keep this setting on show while you try others")
         self.fit_button = Button("Fit…", commands["fit"].trigger, "target", primary=True)
         self.fit_button.setToolTip("Search for the parameters that best match the humans")
         progress = ProgressBar("Progress of the run", self.comparison.worker)
-        controls = row(*self.fields, self.restore, STRETCH, progress, self.pin_button, self.fit_button)
+        controls = row(
+            self.run_fields, self.restore, STRETCH, progress, self.pin_button, self.fit_button
+        )
         self.bars, self.legend = LniBars(), Legend()
         self.main_picture = card((scrolled(self.bars, sideways=True), 1), self.legend)
         copyable(self.main_picture, "LNI of the model and the humans")
@@ -90,14 +98,6 @@ class CompareView(View):
     def left(self) -> None:
         self.comparison.set_active(False)
 
-    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> None:
-        def change(study: Study) -> Study:
-            if parameter is PROTOCOL and value != study.protocol:
-                return study.with_protocol(str(value))
-            return study.replace(**{parameter.name: value})
-
-        self.document.edit(f"change of {parameter.name}", change)
-
     def _restore_target(self) -> None:
         self.document.edit("change of target", lambda study: study.with_data(None))
 
@@ -113,7 +113,9 @@ class CompareView(View):
             self.details.select("Pins")
 
     def _unpin(self, setting: Setting) -> None:
-        self.document.edit("unpin", lambda s: s.replace(pinned=tuple(p for p in s.pinned if p != setting)))
+        self.document.edit(
+            "unpin", lambda s: s.replace(pinned=tuple(p for p in s.pinned if p != setting))
+        )
 
     def _use(self, setting: Setting) -> None:
         self.document.edit("change of setting", lambda study: study.with_setting(setting))
@@ -130,14 +132,13 @@ class CompareView(View):
         study = self.document.study
         if self.document.edit("change of game", lambda study: study.replace(**changes)):
             if study.people or study.forks:
-                self.document.tell("Forks and seats belong to the game you left. Undo restores them.")
+                self.document.tell(
+                    "Forks and seats belong to the game you left. Undo restores them."
+                )
             self.wants_game.emit(None, condition, "")
 
     def _show_study(self) -> None:
         study = self.document.study
-        for field in self.fields:
-            field.put(getattr(study, field.parameter.name))
-            field.setEnabled(not study.people)
         self.restore.setVisible(study.data is not None)
         if study.pinned != self.pins_shown or not self.pins.count():
             self.pins_shown = study.pinned
@@ -152,20 +153,22 @@ class CompareView(View):
                 unpin.setAccessibleName(f"Unpin {number}")
                 self.pins.addLayout(row(use, unpin, spacing=2))
             if not study.pinned:
-                self.pins.addWidget(label("Press Pin to keep this setting while you try others.", "muted"))
+                self.pins.addWidget(
+                    label("Press Pin to keep this setting while you try others.", "muted")
+                )
             self.pins.addStretch(1)
 
     def _show_runs(self) -> None:
         runs = self.comparison.runs
         names = titles(runs[0].study.replace(pinned=self.document.study.pinned)) if runs else []
         names = (names + ["Pin"] * len(runs))[: len(runs)]
-        self.bars.show_panels(tables.panels(runs))
-        entries = [(name, series_colour(number)) for number, name in enumerate(names)]
-        if runs and runs[0].has_humans:
-            entries.insert(0, (f"Humans, {runs[0].study.target.name}", HUMAN_COLOUR))
-        self.legend.show_entries(entries)
-        self.fit_table.show_columns(tables.fit_columns(runs[0]) if runs else {}, {"R²": ".2f", "NRMSE": ".0f"})
-        self.lni_table.show_columns(tables.lni_columns(runs, names) if runs else {})
+        panels = run_panels(runs, names)
+        self.bars.show_panels(panels)
+        self.legend.show_entries(legend_entries(panels))
+        self.fit_table.show_columns(
+            tables.fit_columns(runs[0]) if runs else {}, {"R²": ".2f", "NRMSE": ".0f"}
+        )
+        self.lni_table.show_columns(panel_columns(panels))
         self.pins_table.show_columns(tables.pin_columns(runs, names), {"R²": ".2f"})
         self._show_luck()
 
@@ -185,9 +188,10 @@ class CompareView(View):
         return figure_export(
             "lni",
             lambda figures, job: figures.lni_figure(
-                [run(each, progress=job.progress) for each in (study, *map(study.with_setting, study.pinned))],
+                [
+                    run(each, progress=job.progress)
+                    for each in (study, *map(study.with_setting, study.pinned))
+                ],
                 titles(study),
             ),
         )
-
-

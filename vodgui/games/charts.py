@@ -46,7 +46,11 @@ class _Histograms(Canvas):
         grid = box.adjusted(line * 5.6, line * 1.3, 0, -line * 1.1)
         width, height = grid.width() / len(self.sets), grid.height() / len(names)
         for place, name in enumerate(names):
-            write(painter, QRectF(0, grid.top() + place * height, grid.left(), height), pattern_label(name))
+            write(
+                painter,
+                QRectF(0, grid.top() + place * height, grid.left(), height),
+                pattern_label(name),
+            )
         for number, each in enumerate(self.sets):
             left, inner = grid.left() + number * width, width - line * 4.6
             painter.setFont(sized(self.font(), bold=True))
@@ -86,7 +90,10 @@ class ByRound(QWidget):
         self.plots: list[tuple[QLabel, Plot]] = []
         self.strip, self.legend = row(), Legend()
         note = label("Per cent of games in each pattern, by round.", "muted")
-        picture = card(row(note, (self.legend, 1), spacing=20), (scrolled(framed(self.strip), sideways=True), 1))
+        picture = card(
+            row(note, (self.legend, 1), spacing=20),
+            (scrolled(framed(self.strip), sideways=True), 1),
+        )
         self.setLayout(column(copyable(picture, "Pattern share by round")))
 
     def show_games(self, sets: Sequence[Dynamics]) -> None:
@@ -122,10 +129,10 @@ class Norms(QWidget):
         super().__init__()
         self.table = Table("Norms by condition")
         note = label(
-            f"A norm is a pattern that lasts at least {NORM_ROUNDS} rounds on end. It holds from the "
-            "median round in which a game's first one starts, and breaks when one ends before the "
-            "game does. Efficiency is the share of rounds with exactly one volunteer. Inequality "
-            "is the Gini coefficient of the players' total payoffs: 0 when all earn the same.",
+            f"A norm is a pattern that lasts at least {NORM_ROUNDS} rounds on end. It holds from "
+            "the median round in which a game's first one starts, and breaks when one ends before "
+            "the game does. Efficiency is the share of rounds with exactly one volunteer. "
+            "Inequality is the Gini coefficient of total payoffs: 0 when all earn the same.",
             "muted",
             wrap=True,
         )
@@ -136,4 +143,6 @@ class Norms(QWidget):
         columns = {title: [each[key] for each in rows] for key, title in self.COLUMNS.items()}
         forms = {"Holds from round": ".0f", "Breaks a game": ".2f", "Inequality": ".3f"}
         names = {"Condition": [each.condition.name for each in sets]}
-        self.table.show_columns(names | {"Games": [len(each.games) for each in sets]} | columns, forms)
+        self.table.show_columns(
+            names | {"Games": [len(each.games) for each in sets]} | columns, forms
+        )

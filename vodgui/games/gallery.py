@@ -61,7 +61,9 @@ class _Thumbnail(QStyledItemDelegate):
         heading = QRectF(box.left(), box.top(), box.width(), line)
         write(painter, heading.adjusted(0, 0, -3 * line, 0), index.data(), "muted")
         if key:
-            value = number(shown.by_game[key][number_of_game], ".2f" if key == "inequality" else ".0f")
+            value = number(
+                shown.by_game[key][number_of_game], ".2f" if key == "inequality" else ".0f"
+            )
             percent = key not in ("inequality", "breaks", "holds_from")
             write(painter, heading, value + "%" * percent, "ink", RIGHT)
         game = shown.games[number_of_game]
@@ -81,7 +83,9 @@ class Gallery(QWidget):
         self.condition = Choice("Gallery condition", self._arrange).fitted()
         self.order = Choice("Sort by", self._arrange).fitted()
         self.count = squeezable(label(style="muted"))
-        self.list = QListView(uniformItemSizes=True, isWrapping=True, flow=QListView.Flow.LeftToRight)
+        self.list = QListView(
+            uniformItemSizes=True, isWrapping=True, flow=QListView.Flow.LeftToRight
+        )
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -110,7 +114,9 @@ class Gallery(QWidget):
             self.order.offer([(text, key) for key, text in orders.items()])
             games.key = key = str(self.order.value)
             values = shown.by_game[key] if key else -np.arange(len(shown.games))
-            games.order = np.argsort(values if key == "holds_from" else -values, kind="stable").tolist()
+            games.order = np.argsort(
+                values if key == "holds_from" else -values, kind="stable"
+            ).tolist()
         games.endResetModel()
         self.count.setText(f"{len(games.order):,} games. Click one to step through it.")
 

@@ -1,8 +1,8 @@
-"""One step of a lesson: its text, a prediction to make, and the outcome once the game has played."""
+"""One step of a lesson: its text, a prediction, and the outcome once the game has played."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
 from vod_engine.lessons import Evidence, Step
@@ -10,8 +10,6 @@ from vodgui.widgets.basics import STRETCH, clear, column, framed, label, row
 
 
 class Guide(QWidget):
-    predicted = Signal()
-
     def __init__(self) -> None:
         super().__init__()
         self.step: Step | None = None
@@ -19,7 +17,6 @@ class Guide(QWidget):
         self.verdict, self.outcome = label(style="heading", wrap=True), label(wrap=True)
         self.evidence = label(style="muted", wrap=True)
         self.group = QButtonGroup(self)
-        self.group.idClicked.connect(lambda _: self.predicted.emit())
         self.options = column(spacing=5)
         self.choices = framed(self.options)
         parts = (self.text, self.question, self.choices, self.verdict, self.outcome, self.evidence)

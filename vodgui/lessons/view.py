@@ -91,13 +91,17 @@ class LessonsView(View):
         self.lesson_number, self.step_number = lesson_number, step_number
         lesson = self.lessons[lesson_number]
         step = lesson.steps[step_number]
-        self.picker.offer([(f"{n + 1}. {each.title}", n) for n, each in enumerate(self.lessons)], lesson_number)
+        self.picker.offer(
+            [(f"{n + 1}. {each.title}", n) for n, each in enumerate(self.lessons)], lesson_number
+        )
         self.heading.setText(lesson.title)
         self.place.setText(f"{step_number + 1} of {len(lesson.steps)}")
         self.back.setEnabled((lesson_number, step_number) > (0, 0))
         self.guide.show_step(step)
+        self.game.names = step.titles
         self.own.begin(step.study)
-        self.game.session.show_beside(next(iter((*step.study.forks, *step.study.pinned)), None))
+        beside = step.study.forks or step.study.pinned
+        self.game.session.show_beside(beside[0] if beside else None)
         self.game.transport.set_speed_near(step.study.length / SECONDS_A_GAME)
         self.worker.submit(lambda job: _evidence(job, step), self.guide.show_evidence)
         self._follow()

@@ -38,7 +38,7 @@ class Field(QWidget):
 
     def compact(self) -> None:
         """For a toolbar, where there is no column of labels to line up with."""
-        self.caption.setFixedWidth(self.caption.sizeHint().width())
+        self.caption.setFixedWidth(self.fontMetrics().horizontalAdvance(self.caption.text()) + 2)
         self.setFixedWidth(self.caption.width() + em(self, 6.4))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

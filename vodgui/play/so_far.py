@@ -53,7 +53,7 @@ class SoFar(Canvas):
         for place, name in enumerate(names):
             band = QRectF(0, line * 1.3 + place * height, box.width(), line)
             figures = " · ".join(number(values[name], ".0f") for values in tracks)
-            figures += "%" * (self.session.round > 0)
+            figures = f"{figures}%" if self.session.round else ""
             write(painter, band, figures, "ink", RIGHT)
             taken = painter.fontMetrics().horizontalAdvance(figures) + 4
             write(painter, band.adjusted(0, 0, -taken, 0), label(name), "muted")

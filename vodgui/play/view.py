@@ -26,7 +26,6 @@ from vodgui.widgets.basics import Button, Choice, card, column, em, framed, labe
 from vodgui.widgets.plot import copyable
 from vodgui.widgets.tabs import LazyTabs
 
-
 KEY = "C volunteer · D hold back · ❙ worth after noise"
 
 
@@ -56,7 +55,7 @@ class PlayView(View):
             raster.clicked.connect(partial(self._click, number))
         heading = row((self.titles[0], 1), self.back, self.beside)
         self.main_picture = card(
-            heading, (self.rasters[0], 1), self.titles[1], (self.rasters[1], 1)
+            heading, (self.rasters[0], 5), self.titles[1], (self.rasters[1], 6)
         )
         copyable(self.main_picture, "Raster of who volunteered")
         self.scene, self.so_far = Scene(session), SoFar(session)
@@ -75,11 +74,16 @@ class PlayView(View):
         self.key.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.details.heading.addWidget(self.key, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
-        self.upper, self.lower = row((self.main_picture, 1)), row((self.details, 1), self.so_far_card)
-        self.splitter.addWidget(framed(self.upper))
-        self.splitter.addWidget(framed(self.lower))
+        self.upper_row, self.lower_row = (
+            row((self.main_picture, 1)),
+            row((self.details, 1), self.so_far_card),
+        )
+        self.splitter.addWidget(framed(self.upper_row))
+        self.splitter.addWidget(framed(self.lower_row))
         self.setLayout(column(self.transport, (self.splitter, 1), margin=10))
         self.presenting = self.seated = False
+        self.names: tuple[str, ...] = ()
+        """Titles for the games, in place of their own."""
         self.arrangement: object = None
         session.loaded.connect(self._show_tracks)
         session.moved.connect(self._follow)
@@ -102,7 +106,8 @@ class PlayView(View):
         for number, (title, raster) in enumerate(zip(self.titles, self.rasters, strict=True)):
             track = session.tracks[number] if number < len(session.tracks) else None
             followed = "▸ " if two and track is session.track else ""
-            title.setText(followed + track.title if track else "")
+            named = self.names[number] if number < len(self.names) else track and track.title
+            title.setText(f"{followed}{named}" if track else "")
             raster.show_track(track)
         self.titles[1].setVisible(two)
         self.rasters[1].setVisible(two)
@@ -125,7 +130,7 @@ class PlayView(View):
     def _arrange(self, tall: bool) -> None:
         if self.arrangement != (tall, self.presenting):
             self.arrangement = tall, self.presenting
-            upper = 56 if self.presenting else 54 if tall else 45
+            upper = 56 if self.presenting else 56 if tall else 45
             self.splitter.setSizes([upper * 100, (100 - upper) * 100])
 
     def _follow(self) -> None:
@@ -144,7 +149,7 @@ class PlayView(View):
         self.presenting = presenting
         crowded = presenting and narrow
         self.details.setVisible(not crowded)
-        (self.lower if crowded else self.upper).insertWidget(0, self.scene_card)
+        (self.lower_row if crowded else self.upper_row).insertWidget(0, self.scene_card)
         self.scene_card.setFixedWidth(em(self, 22 if crowded else 14))
         self.so_far_card.setFixedWidth(em(self, 11.2))
         self.transport.present(presenting)

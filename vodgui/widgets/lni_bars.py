@@ -1,35 +1,38 @@
 """The thesis's Figure 6.1: LNI bars with their intervals, a panel for each condition."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from vod_engine.lanes import Lanes
+from vod_engine.bars import HUMAN_COLOUR, Bars, Panel
 from vod_engine.palette import pattern_colour
 from vod_engine.patterns import label
 from vodgui.theme import theme
 from vodgui.widgets.basics import em
 from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, pill, sized, write
-
-HUMAN_COLOUR = "ink"
-
-
-@dataclass(frozen=True, eq=False)
-class Bars:
-    colour: str
-    values: Lanes
-    """By pattern."""
-    interval: Lanes
+from vodgui.widgets.table import Columns, number, span
 
 
-@dataclass(frozen=True, eq=False)
-class Panel:
-    title: str
-    patterns: Sequence[str]
-    series: Sequence[Bars]
+def panel_columns(panels: Sequence[Panel]) -> Columns:
+    """The same figures as a table, each with its interval."""
+    rows = [(panel, bars) for panel in panels for bars in panel.series]
+    columns = {
+        "Condition": [panel.title if bars is panel.series[0] else "" for panel, bars in rows],
+        "LNI in % (95% interval)": [bars.name for _, bars in rows],
+    }
+    patterns = dict.fromkeys(name for panel in panels for name in panel.patterns)
+    for name in sorted(patterns, key=lambda name: name == "other"):
+        columns[label(name)] = [_cell(panel, bars, name) for panel, bars in rows]
+    return columns
+
+
+def _cell(panel: Panel, bars: Bars, pattern: str) -> str:
+    if pattern not in panel.patterns:
+        return ""
+    place = panel.patterns.index(pattern)
+    return f"{number(bars.values[place])} ({span(*bars.interval[:, place])})"
 
 
 def short_label(pattern: str) -> str:
@@ -57,10 +60,14 @@ class LniBars(Canvas):
         painter.setFont(sized(self.font(), 0.88))
         for level in range(0, 101, 25) if self.panels else ():
             y = plot.bottom() - plot.height() * level / 100
-            write(painter, QRectF(0, y - line / 2, plot.left() - 5, line), f"{level}%", "muted", RIGHT)
+            write(
+                painter, QRectF(0, y - line / 2, plot.left() - 5, line), f"{level}%", "muted", RIGHT
+            )
         x, slots = plot.left(), sum(len(panel.patterns) for panel in self.panels)
         for panel in self.panels:
-            width = (plot.width() - line * 0.7 * (len(self.panels) - 1)) * len(panel.patterns) / slots
+            width = (
+                (plot.width() - line * 0.7 * (len(self.panels) - 1)) * len(panel.patterns) / slots
+            )
             self._panel(painter, QRectF(x, plot.top(), width, plot.height()), panel)
             x += width + line * 0.7
 
@@ -74,7 +81,9 @@ class LniBars(Canvas):
         write(painter, QRectF(box.left(), 0, box.width(), line), panel.title, "ink", CENTRE)
         painter.setFont(sized(self.font(), 0.86))
         for level in range(0, 101, 25):
-            painter.fillRect(QRectF(box.left(), round(height(level)), box.width(), 1), theme.colour("grid"))
+            painter.fillRect(
+                QRectF(box.left(), round(height(level)), box.width(), 1), theme.colour("grid")
+            )
         width = min(slot * 0.78 / max(len(panel.series), 1), line * 2)
         for place, pattern in enumerate(panel.patterns):
             middle = box.left() + (place + 0.5) * slot
@@ -83,8 +92,8 @@ class LniBars(Canvas):
             painter.setPen(theme.colour("muted"))
             under = QRectF(middle - slot, box.bottom() + 6, 2 * slot, line * 2)
             painter.drawText(under, Qt.AlignmentFlag.AlignHCenter, short_label(pattern))
-            for number, bars in enumerate(panel.series):
-                x = middle + (number - (len(panel.series) - 1) / 2) * width
+            for rank, bars in enumerate(panel.series):
+                x = middle + (rank - (len(panel.series) - 1) / 2) * width
                 top = QPointF(x - width / 2 + 0.5, height(bars.values[place]))
                 bar = QRectF(top, QPointF(x + width / 2 - 0.5, box.bottom()))
                 painter.fillRect(bar, theme.colour(bars.colour))
@@ -94,4 +103,6 @@ class LniBars(Canvas):
                     painter.setPen(QPen(theme.colour(colour), 1.2))
                     painter.drawLine(QPointF(x, height(low)), QPointF(x, height(high)))
                     for end in (low, high):
-                        painter.drawLine(QPointF(x - 2.5, height(end)), QPointF(x + 2.5, height(end)))
+                        painter.drawLine(
+                            QPointF(x - 2.5, height(end)), QPointF(x + 2.5, height(end))
+                        )

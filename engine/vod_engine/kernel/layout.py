@@ -1,6 +1,7 @@
 """Where each of a seat's fields lives: in its header, its memory rows or its trace."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import get_type_hints
 
 from vod_engine.errors import InputError
@@ -23,7 +24,8 @@ class Field:
     """A real's or whole's row. For the rest, the header slot with the value or the first row."""
 
 
-def fields_of(memory: type[Seat]) -> tuple[Field, ...]:
+@cache
+def fields_of(memory: type) -> tuple[Field, ...]:
     """Seat's own fields come first, so they have the same places in every learner."""
     fields = []
     row, slot = 0, FIELDS

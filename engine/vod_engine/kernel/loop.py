@@ -46,16 +46,18 @@ def game_key(seed: Any, game_id: Any) -> Any:
 def _deal(header: Lanes, inputs: Lanes, keys: Lanes, cells: Lanes) -> None:
     """Put a fresh player in one seat of every game of the block."""
     memory, size = pointer_to(header[MEMORY], int32), header[ROWS] * WIDTH
+    # Inputs are as wide as the widest seat's.
+    given = min(inputs.shape[1], header[ROWS])
     for chunk in range(header[CHUNKS]):
         rows, first = wholes_at(header[MEMORY] + 4 * chunk * size), chunk * WIDTH
         for row in range(header[ROWS]):
-            rows[row] = inputs[cells[first], row] if row < inputs.shape[1] else 0
+            rows[row] = inputs[cells[first], row] if row < given else 0
         for lane in range(WIDTH):
             place, cell = chunk * size + lane, cells[first + lane]
             memory[place] = keys[first + lane]
             memory[place + WIDTH] = keys[first + lane] >> uint64(32)
             if cell != cells[first]:
-                for row in range(KEY_ROWS, inputs.shape[1]):
+                for row in range(KEY_ROWS, given):
                     memory[place + row * WIDTH] = inputs[cell, row]
     call_step(header[STEP], header.ctypes.data, START)
 

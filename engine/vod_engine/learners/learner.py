@@ -8,7 +8,6 @@ import numpy as np
 
 from vod_engine.lanes import Lanes
 from vod_engine.parameters import Parameter, Value
-from vod_engine.seat import Seat
 
 Values = Mapping[str, Value]
 
@@ -88,7 +87,8 @@ class Learner:
     title: str
     summary: str
     parameters: tuple[Parameter, ...]
-    memory: type[Seat]
+    memory: type
+    """A subclass of `Seat`."""
     choose: Callable[[Any], Lanes]
     """Whether to volunteer in this round."""
     learn: Callable[[Any, Lanes], None] = _learn_nothing

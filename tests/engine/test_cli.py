@@ -1,0 +1,95 @@
+import pandas as pd
+import pytest
+
+from vod_engine import load_study
+
+COLUMNS = {
+    "rounds": "round player action payoff plan reward expected q_before q_after",
+    "games": "condition game rounds solitary solitary_strong turns_2 turns_3 other",
+    "lni": "condition pattern value low high human",
+    "fit": "condition rmse nrmse r2 rmse_low rmse_high",
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "tables"), [("play", ["rounds"]), ("run", ["games", "lni", "fit"])]
+)
+def test_a_drawn_seed_is_recorded_and_the_study_repeats_the_run(vod, tmp_path, command, tables):
+    first, second = tmp_path / "first", tmp_path / "second"
+    assert vod(command, "--preset", "CX.1983", "--alpha", 0.3, "--out", first)[0] == 0
+    assert vod(command, "--study", first / "study.toml", "--workers", 1, "--out", second)[0] == 0
+    for name in tables:
+        assert (first / f"{name}.csv").read_bytes() == (second / f"{name}.csv").read_bytes()
+        assert set(COLUMNS[name].split()) <= set(pd.read_csv(first / f"{name}.csv"))
+
+
+@pytest.mark.parametrize("protocol", ["thesis", "experiment"])
+def test_play_shows_a_game_of_run(vod, tmp_path, protocol):
+    common = "--preset", "CQ.362", "--seed", 4, "--protocol", protocol, "--force", "--out", tmp_path
+    vod("run", *common, "--games", 20)
+    printed = vod("play", *common, "--condition", "asymmetric-1", "--game", 14)[1]
+    row = (
+        pd.read_csv(tmp_path / "games.csv")
+        .query("condition == 'asymmetric-1' and game == 14")
+        .iloc[0]
+    )
+    rounds = pd.read_csv(tmp_path / "rounds.csv")
+    sole = (rounds.action == "C").groupby(rounds["round"]).sum() == 1
+    assert (len(sole), 100 * sole.mean()) == pytest.approx((row.rounds, row.efficiency))
+    assert f"{row.solitary:.2f}" in printed
+
+
+def test_seats_and_payoffs(vod, tmp_path):
+    words = "--model classicq --costs 5,20,20,20 --benefit 60 --seat 2:model=random,ratio=1"
+    assert vod("play", *words.split(), "--seat", "4:preset=CX.2807", "--out", tmp_path)[0] == 0
+    seats = load_study(tmp_path / "study.toml").seats
+    assert [seat.model for seat in seats] == ["classicq", "random", "classicq", "coordinatex"]
+    second = pd.read_csv(tmp_path / "rounds.csv").query("player == 2")
+    assert set(second.payoff) == {40}
+    assert second.q_after.isna().all()
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_figures(vod, tmp_path, kind, start):
+    for command, name in (("play", "game"), ("run", "lni")):
+        vod(command, "--preset", "CX.2807", "--figure", kind, "--out", tmp_path / command)
+        assert (tmp_path / command / f"{name}.{kind}").read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("run", "Add --preset"),
+        ("run --preset CX.198", "Did you mean"),
+        ("run --model random --alpha 0.3", "alpha does not apply to random"),
+        ("run --preset CQ.362 --decay 0.9", "decay applies only when"),
+        ("run --preset CQ.362 --alpha nan", "alpha is 'nan'"),
+        ("run --preset CQ.362 --games 0", "games is '0'"),
+        ("run --preset CQ.362 --seed -1", "seed is '-1'"),
+        ("run --preset CQ.362 --workers 0", "workers is '0'"),
+        ("run --preset CQ.362 --players 13", "from 2 to 12"),
+        ("run --preset CQ.362 --alpah 0.3", "--alpah"),
+        ("run --preset CQ.1947 --memory 9", "Lower memory"),
+        ("run --study nowhere.toml", "Cannot read nowhere.toml"),
+        ("play --preset CQ.362 --condition asymetric-1", "Did you mean 'asymmetric-1'"),
+        ("play --preset CQ.362 --costs 5,x", "cost is 'x'"),
+        ("play --preset CQ.362 --seat 4:alpha=1", "from 1 to 3"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line_and_writes_nothing(vod, tmp_path, words, message):
+    code, printed = vod(*words.split(), "--out", tmp_path / "out")
+    assert (code, printed.count("\n")) == (2, 1)
+    assert message in printed
+    assert not (tmp_path / "out").exists()
+
+
+def test_nothing_is_overwritten_unasked(vod, tmp_path):
+    (tmp_path / "fit.csv").write_text("mine")
+    code, printed = vod("run", "--preset", "Random", "--out", tmp_path)
+    assert (code, (tmp_path / "fit.csv").read_text()) == (2, "mine")
+    assert "--force" in printed
+    assert (
+        "Cannot write" in vod("run", "--preset", "Random", "--out", tmp_path / "fit.csv" / "x")[1]
+    )

@@ -1,0 +1,77 @@
+"""Shows which column was taken for what, and lets the user say otherwise."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from vod_engine.data import ROLE_HELP, OpenQuestion, Roles, Table
+from vod_engine.data.roles import SEVERAL, SINGLE
+from vodgui.data.importer import Importer
+from vodgui.panel.fields import Field
+from vodgui.widgets.basics import Choice, Entry, column, label
+
+TITLES = {
+    "strong": "Strong player",
+    "volunteer": "Volunteer means",
+    "players": "Player columns",
+    "session": "Session columns",
+}
+
+
+class RolesForm(QWidget):
+    def __init__(self, importer: Importer) -> None:
+        super().__init__()
+        self.importer = importer
+        self.picker = Choice("Table", lambda _: self.refresh())
+        self.picker_field = Field("Table", "Which of the tables these roles are for.", self.picker)
+        self.choices = {
+            role: Choice(TITLES.get(role, role.capitalize()), partial(self._assign, role))
+            for role in (*SINGLE[:4], "volunteer", *SINGLE[4:])
+        }
+        self.entries = {role: Entry(TITLES[role], partial(self._enter, role)) for role in SEVERAL}
+        for entry in self.entries.values():
+            entry.setPlaceholderText("none")
+        controls: dict[str, QWidget] = {**self.choices, **self.entries}
+        fields = [
+            Field(each.accessibleName(), ROLE_HELP[role], each) for role, each in controls.items()
+        ]
+        self.setLayout(column(label("Columns", "heading"), self.picker_field, *fields, spacing=2))
+
+    @property
+    def table(self) -> Table:
+        return self.importer.reading.tables[self.picker.currentIndex()]
+
+    def _assign(self, role: str, value: str) -> None:
+        self.importer.assign(self.table, role, value)
+
+    def _enter(self, role: str, text: str) -> None:
+        self.importer.assign(self.table, role, tuple(name.strip() for name in text.split(",")))
+
+    def show_reading(self) -> None:
+        reading = self.importer.reading
+        self.setVisible(bool(reading.tables))
+        self.picker_field.setVisible(len(reading.tables) > 1)
+        self.picker.offer([(table.name, number) for number, table in enumerate(reading.tables)])
+        if reading.problem and reading.problem.table in reading.tables:
+            self.picker.setCurrentIndex(reading.tables.index(reading.problem.table))
+        if reading.tables:
+            self.refresh()
+
+    def refresh(self) -> None:
+        reading, table = self.importer.reading, self.table
+        roles = reading.taken[self.picker.currentIndex()]
+        asked = reading.problem.role if isinstance(reading.problem, OpenQuestion) else ""
+        for role, choice in self.choices.items():
+            names = _values(table, roles) if role == "volunteer" else table.names
+            entries = [("none", "")] * (role != "volunteer") + [(name, name) for name in names]
+            choice.setPlaceholderText("choose…" if role == asked else "none")
+            choice.offer(entries, None if role == asked else getattr(roles, role) or "")
+        for role, entry in self.entries.items():
+            entry.put(", ".join(roles.columns_of(role)))
+
+
+def _values(table: Table, roles: Roles) -> list[str]:
+    columns = [
+        name for name in roles.players or roles.columns_of("decision") if name in table.columns
+    ]
+    return list(dict.fromkeys(value for name in columns for value in table.distinct(name, 20)))

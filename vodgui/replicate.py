@@ -1,0 +1,29 @@
+"""Replicates the thesis in the background, and opens the report."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
+from vod_engine.study import Study
+from vodgui import warm_up
+from vodgui.exports import Export, Exporter
+from vodgui.worker import Job
+
+
+def _write(report: Path, job: Job) -> None:
+    from vod_engine.replication import replicate
+
+    for preset in ("Random", "CQ.362", "CX.1983"):
+        warm_up.wait(job, Study.of(preset))
+    replicate(report.parent, progress=job.progress)
+    job.send(QDesktopServices.openUrl, QUrl.fromLocalFile(report))
+
+
+def replicate_into(exporter: Exporter, parent: Path) -> None:
+    """Into a new folder, so that nothing is overwritten."""
+    folders = (parent / f"replication{f'-{number}' * (number > 1)}" for number in count(1))
+    folder = next(folder for folder in folders if not os.path.lexists(folder))
+    exporter.write(Export(("html",), _write), folder / "report.html")

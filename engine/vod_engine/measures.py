@@ -7,7 +7,7 @@ import numpy as np
 
 from vod_engine.game import MISSING, VOLUNTEER, Actions, Game
 from vod_engine.lanes import Lanes
-from vod_engine.patterns import ANY, SOLE, STRONG, TURNS, mark_patterns, pattern_names
+from vod_engine.patterns import ANY, ANY_STRONG, SOLE, STRONG, TURNS, mark_patterns, pattern_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,7 +80,8 @@ def percentages(counts: Lanes, rounds: Lanes) -> dict[str, Lanes]:
     solitary, *turns = pattern_names(len(counts) - TURNS)
     rows = {solitary: counts[TURNS], "solitary_strong": counts[STRONG]}
     rows |= dict(zip(turns, counts[TURNS + 1 :], strict=True))
-    rows |= {"other": rounds - counts[ANY], "efficiency": counts[SOLE]}
+    rows |= {"other": rounds - counts[ANY], "other_strong": rounds - counts[ANY_STRONG]}
+    rows["efficiency"] = counts[SOLE]
     played = np.where(rounds > 0, rounds, np.nan)
     return {name: 100.0 * row / played for name, row in rows.items()}
 
@@ -92,8 +93,8 @@ def compared_names(players: int) -> tuple[str, ...]:
 
 def compared_counts(counts: Lanes, rounds: Lanes, protocol: str) -> Lanes:
     """The rounds behind each of `compared_names`, along the first axis."""
-    solitary = counts[STRONG if protocol == "experiment" else TURNS]
-    return np.stack([solitary, *counts[TURNS + 1 :], rounds - counts[ANY]])
+    solitary, covered = (STRONG, ANY_STRONG) if protocol == "experiment" else (TURNS, ANY)
+    return np.stack([counts[solitary], *counts[TURNS + 1 :], rounds - counts[covered]])
 
 
 def games_table(games: Sequence[Game]) -> "pd.DataFrame":

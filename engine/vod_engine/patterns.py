@@ -9,7 +9,8 @@ from typing import Any
 from vod_engine.lanes import compiled
 
 # Rows of the marks. Row TURNS + k - 1 is the pattern in which k players take turns.
-SOLE, ANY, STRONG, TURNS = range(4)
+# ANY_STRONG is ANY for those who count solitary volunteering only by the strong player.
+SOLE, ANY, STRONG, ANY_STRONG, TURNS = range(5)
 
 NUMBER_WORDS = {2: "two", 3: "three"}
 LABELS = {
@@ -54,7 +55,7 @@ def mark_patterns(played: Any, players: int, known: Any, by_strong: Any, marks: 
     window = max(players, 3)
     # The last rounds of the windows in which nobody has come up again within fewer than k rounds.
     unrepeated = _held(sole, window)
-    covered = known & 0
+    turns = known & 0
     for k in range(1, players + 1):
         again = known & 0
         for seat in range(players):
@@ -65,5 +66,7 @@ def mark_patterns(played: Any, players: int, known: Any, by_strong: Any, marks: 
         for ahead in range(1, window):
             inside |= ends >> ahead
         marks[TURNS + k - 1] = inside
-        covered |= inside
-    marks[SOLE], marks[ANY], marks[STRONG] = sole, covered, marks[TURNS] & by_strong
+        if k > 1:
+            turns |= inside
+    marks[SOLE], marks[STRONG] = sole, marks[TURNS] & by_strong
+    marks[ANY], marks[ANY_STRONG] = turns | marks[TURNS], turns | marks[STRONG]

@@ -3,8 +3,10 @@ import pandas as pd
 import pytest
 
 from vod_engine import Condition, Setting, Study, run
+from vod_engine.data import read_games
 from vod_engine.fit import bootstrap, fit_by_condition, fit_measures, human_values, interval
 from vod_engine.presets import presets
+from vod_engine.target import find_target
 
 THESIS_PRESETS = [name for name, preset in presets().items() if preset.reported]
 
@@ -23,17 +25,17 @@ def test_r2_is_undefined_when_a_side_is_constant():
 
 
 @pytest.mark.parametrize(
-    ("protocol", "average", "solitary", "lengths"),
+    ("protocol", "average", "suffix", "lengths"),
     [
-        ("thesis", "median", "solitary", [150] * 4),
-        ("experiment", "mean", "solitary_strong", [56, 48, 48, 56]),
+        ("thesis", "median", "", [150] * 4),
+        ("experiment", "mean", "_strong", [56, 48, 48, 56]),
     ],
 )
-def test_each_protocol_averages_its_own_way(protocol, average, solitary, lengths):
+def test_each_protocol_averages_its_own_way(protocol, average, suffix, lengths):
     results = run(Study.of("CX.1009", games=50, seed=3, protocol=protocol))
     assert results.games.rounds[:4].tolist() == lengths
     by_condition = results.games.groupby("condition", sort=False)[
-        [solitary, "turns_2", "turns_3", "other"]
+        [f"solitary{suffix}", "turns_2", "turns_3", f"other{suffix}"]
     ]
     assert results.lni.value.tolist() == pytest.approx(by_condition.agg(average).to_numpy().ravel())
 
@@ -83,3 +85,11 @@ def test_presets_match_an_independent_implementation(shared, preset):
             assert spreads.loc[row.condition, row.pattern] == pytest.approx(
                 row.sd, rel=0.15, abs=0.05
             )
+
+
+def test_the_experiment_figures_are_those_of_the_raw_games(shared):
+    raw = find_target(read_games(shared / "data" / "human_decisions.csv"), "experiment")
+    for name, stated in find_target(None, "experiment").conditions.items():
+        assert raw.conditions[name].mean == pytest.approx(stated.mean, abs=0.051)
+        assert raw.conditions[name].sd == pytest.approx(stated.sd, abs=0.051)
+        assert raw.conditions[name].efficiency == pytest.approx(stated.efficiency, abs=0.5)

@@ -64,6 +64,7 @@ def test_solitary_strong_counts_only_the_strong_player():
         87.5,
         50,
     ]
+    assert indices(game_of("1112312", strong=1)).other_strong == pytest.approx(200 / 7)
     assert indices(game_of("111-2222")).solitary_strong == 87.5
 
 

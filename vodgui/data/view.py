@@ -42,6 +42,7 @@ INVITATION = (
     "decision or a column for each player.\n"
     "Only the decisions, and the ids that group them, are kept."
 )
+STRONG_ONLY = " (solitary counts only the strong player, where there is one)"
 PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_ANSWERS = 200, 60, 8
 
 
@@ -152,7 +153,8 @@ class DataView(View):
         self.roles.show_reading()
         self._show_preview()
         self._show_question()
-        self.title.setText(data.name if data else "")
+        strong = data and any(condition.strong is not None for condition in data.conditions)
+        self.title.setText(data.name + STRONG_ONLY * bool(strong) if data else "")
         self.bars.show_panels(reading.panels)
         self.legend.show_entries(legend_entries(reading.panels))
         self.lni_table.show_columns(panel_columns(reading.panels))

@@ -26,7 +26,7 @@ class SoFar(Canvas):
         for track in session.tracks:
             indices = track.timeline.indices(session.round)
             if strong_only:
-                indices["solitary"] = indices["solitary_strong"]
+                indices |= {name: indices[f"{name}_strong"] for name in ("solitary", "other")}
             shown.append({name: indices[name] for name in compared_names(track.game.players)})
         return shown
 

@@ -142,11 +142,7 @@ def append(sweep: Sweep, folder: Path, rows: Lanes) -> None:
 
 
 def finish(sweep: Sweep, folder: Path, waiting: Callable[[], None]) -> None:
-    def fits(rows: Lanes) -> str:
-        waiting()
-        return tables.fit_lines(sweep, rows)
-
-    tables.write_rows(folder / FITS, sweep.names, sweep.grid.size, fits)
+    tables.write_fits(sweep, folder / FITS, waiting)
     tables.write_leaders(sweep, folder / LEADERS)
     with _using(folder):
         (folder / PARTIAL).unlink(missing_ok=True)

@@ -57,6 +57,14 @@ def write_rows(path: Path, names: Sequence[str], size: int, lines: Callable[[Lan
             file.write(lines(np.arange(first, min(first + step, size))))
 
 
+def write_fits(sweep: Sweep, path: Path, waiting: Callable[[], None]) -> None:
+    def lines(rows: Lanes) -> str:
+        waiting()
+        return fit_lines(sweep, rows)
+
+    write_rows(path, sweep.names, sweep.grid.size, lines)
+
+
 def write_leaders(sweep: Sweep, path: Path) -> None:
     def lines(ranks: Lanes) -> str:
         leaders = [sweep.leaders[rank] for rank in ranks]

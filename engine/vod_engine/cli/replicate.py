@@ -1,0 +1,35 @@
+"""`vod replicate`: the whole thesis, as one report."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from vod_engine.cli.options import WORKERS, add_parameters, workers
+from vod_engine.cli.output import add_output, claim_folder, progress_bar
+from vod_engine.errors import InputError
+from vod_engine.replication import FILES, GRID_GAMES, replicate
+from vod_engine.study import SEED
+from vod_engine.study_file import load_study
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--study", metavar="FILE", type=Path, help="An earlier run's study.toml.")
+    add_parameters(parser, SEED, GRID_GAMES, WORKERS)
+    add_output(parser)
+
+
+def main(arguments: Namespace) -> None:
+    seed, games = arguments.seed, arguments.games
+    if arguments.study:
+        study = load_study(arguments.study)
+        if study.sweep != {"grid": "thesis"} or study.protocol != "thesis":
+            raise InputError(f"{arguments.study} is no replication's study. Leave out --study.")
+        seed, games = study.seed if seed is None else seed, games or study.games
+    folder = claim_folder(arguments, *FILES)
+    with progress_bar("steps") as progress:
+        done = replicate(
+            folder, seed=seed, games=games, force=True, workers=workers(arguments),
+            progress=progress,
+        )  # fmt: skip
+    for claim in done.claims:
+        print(f"{claim.verdict:<20}{claim.statement}")
+    print(f"\nSeed {done.seed}. Wrote {done.report}.")

@@ -1,0 +1,244 @@
+"""The claims of the thesis's chapter 6, each put as comparisons that could go either way."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from vod_engine.lanes import Lanes
+from vod_engine.presets import find_preset
+from vod_engine.replication.evidence import (
+    ASYMMETRIC_1,
+    ASYMMETRIC_2,
+    CLASSES,
+    CONDITIONS,
+    PESSIMISTIC_BELOW,
+    SYMMETRIC,
+    Evidence,
+    Subset,
+    mean_fit,
+)
+from vod_engine.replication.verdicts import Check, Claim, Figure
+from vod_engine.sweep import Sweep
+
+# Per cent of rounds. About half of what the humans reached in each condition's main pattern.
+TAKING_TURNS, VOLUNTEERING_ALONE = 25, {ASYMMETRIC_1: 17, ASYMMETRIC_2: 30}
+# Per cent of rounds in any pattern. The humans reached 55 to 70.
+COORDINATED = 50
+PESSIMISTS: Subset = {"initial": (None, PESSIMISTIC_BELOW - 1e-9)}
+HOPEFUL: Subset = {"initial": (PESSIMISTIC_BELOW, None)}
+SELFISH: Subset = {"preference": "selfish"}
+ALTRUISTS: Subset = {"preference": "altruistic"}
+REPORTED_MEANS = {"classicq": 37.89, "coordinatex": 30.33}
+CQ, CX = "CQ.362", "CX.1983"
+
+
+def _fits_better(evidence: Evidence, name: str, than: str) -> Check:
+    gap = evidence.rmse(than) - evidence.rmse(name)
+    return Check(f"RMSE of {than} less that of {name}", gap, "above", 0)
+
+
+def beats_random(evidence: Evidence) -> Claim:
+    checks = tuple(_fits_better(evidence, name, "Random") for name in (CQ, CX))
+    return Claim("6.1", "Both kinds of learner fit the humans better than Random.", checks)
+
+
+def planning_fits_best(evidence: Evidence) -> Claim:
+    pairs = dict.fromkeys([(CX, CQ), (evidence.best("coordinatex"), evidence.best("classicq"))])
+    checks = tuple(_fits_better(evidence, *pair) for pair in pairs)
+    note = "The thesis's two best instances, and the best selfish one of each class found here."
+    return Claim("6.1", "CoordinateX fits better than ClassicQ.", checks, note)
+
+
+def _drawn(evidence: Evidence, name: str) -> Check:
+    draws = Figure.range_of(evidence.draws(name)[:, -1])
+    reported = find_preset(name).reported["rmse"][-1]
+    return Check(f"RMSE of {name} in 10-game draws", draws, "covers", reported)
+
+
+def classicq_fit(evidence: Evidence) -> Claim:
+    checks = _drawn(evidence, CQ), _drawn(evidence, "Random")
+    return Claim("6.1", "CQ.362 fits with an RMSE of 20.83, and Random with 34.2.", checks)
+
+
+def headline_fit(evidence: Evidence) -> Claim:
+    note = f"With {evidence.many_games:,} games its RMSE is {evidence.rmse(CX)}."
+    return Claim("6.1", "CX.1983 fits with an RMSE of 6.92.", (_drawn(evidence, CX),), note)
+
+
+def alone(evidence: Evidence, name: str, condition: str) -> Check:
+    share = evidence.mean(name, condition, "solitary_strong")
+    what = f"{name}, {condition}: % of rounds with the strong player alone"
+    return Check(what, share, "above", VOLUNTEERING_ALONE[condition])
+
+
+def solitary_volunteering(evidence: Evidence) -> Claim:
+    checks = tuple(alone(evidence, name, own) for name in (CQ, CX) for own in CONDITIONS[1:])
+    return Claim("6.1", "With unequal costs, the strong player comes to volunteer alone.", checks)
+
+
+def more_asymmetry(evidence: Evidence) -> Claim:
+    checks = []
+    for name in (CQ, CX):
+        weak, strong = (evidence.mean(name, own, "solitary_strong") for own in CONDITIONS[1:])
+        what = f"{name}: % of rounds alone, asymmetric-2 less asymmetric-1"
+        checks.append(Check(what, strong - weak, "above", 0))
+    sooner = evidence.wait("CQ.1280", ASYMMETRIC_1) - evidence.wait("CQ.1280", ASYMMETRIC_2)
+    checks.append(Check("CQ.1280: rounds sooner to a norm in asymmetric-2", sooner, "above", 0))
+    return Claim("6.1, 6.2.1", "A wider gap in costs brings more of it, and sooner.", tuple(checks))
+
+
+def turns(evidence: Evidence, name: str) -> Check:
+    what = f"{name}, symmetric: % of rounds in turns of three"
+    return Check(what, evidence.mean(name, SYMMETRIC, "turns_3"), "above", TAKING_TURNS)
+
+
+def planners_take_turns(evidence: Evidence) -> Claim:
+    checks = turns(evidence, CX), turns(evidence, "CX.2807")
+    return Claim("6.1", "With equal costs, CoordinateX players take turns.", checks)
+
+
+def likeliest_turn_taker(evidence: Evidence) -> str:
+    subset: Subset = {"model": "classicq"}
+    return evidence.most(evidence.grid, subset, lambda own: own.numbers(f"{SYMMETRIC}_turns_3"))
+
+
+def classicq_takes_none(evidence: Evidence) -> Claim:
+    found = (turns(evidence, name) for name in dict.fromkeys([CQ, likeliest_turn_taker(evidence)]))
+    checks = tuple(Check(each.what, each.figure, "below", each.bound) for each in found)
+    note = "The last is the ClassicQ instance of the grid that came closest."
+    return Claim(
+        "6.2.1", "With equal costs, no ClassicQ instance takes turns of three.", checks, note
+    )
+
+
+def steadier(evidence: Evidence) -> tuple[Check, ...]:
+    return tuple(
+        Check(
+            f"Breaks per 100 rounds, {greedy} less {noise}",
+            evidence.breaks(greedy, ASYMMETRIC_2) - evidence.breaks(noise, ASYMMETRIC_2),
+            "above", 0,
+        )
+        for greedy, noise in ((CQ, "CQ.1442"), ("CX.1009", "CX.1981"))
+    )  # fmt: skip
+
+
+def noise_is_stable(evidence: Evidence) -> Claim:
+    statement = "Norms break more often under ε-greedy than under ε-noise."
+    return Claim("6.2", statement, steadier(evidence), "The thesis's own pairs, in asymmetric-2.")
+
+
+def realists_and_optimists(evidence: Evidence) -> list[tuple[str, str]]:
+    return [("CQ.1280", "CQ.1442"), (evidence.variant(CX, 60), evidence.variant(CX, 300))]
+
+
+def realists_are_quick(evidence: Evidence) -> Claim:
+    checks = tuple(
+        Check(
+            f"Rounds to a norm, {optimist} less {realist}",
+            evidence.wait(optimist, ASYMMETRIC_2) - evidence.wait(realist, ASYMMETRIC_2),
+            "above", 0,
+        )
+        for realist, optimist in realists_and_optimists(evidence)
+    )  # fmt: skip
+    note = "In asymmetric-2. A game without a norm counts as its full length."
+    return Claim("6.2", "Realists (ι near 60) coordinate sooner than optimists.", checks, note)
+
+
+def right_group_size(evidence: Evidence) -> Claim:
+    flags = evidence.by_game("CX.2807", SYMMETRIC, "turns_3") >= TAKING_TURNS
+    what = f"CX.2807: % of games with turns of three in {TAKING_TURNS}% of rounds or more"
+    statement = "Players who expect the true group size (X = 3) usually end up in turns of three."
+    return Claim("6.2.2", statement, (Check(what, Figure.share_of(flags), "above", 50),))
+
+
+def rare_patterns(evidence: Evidence) -> Claim:
+    checks = tuple(
+        Check(
+            f"{name}, {condition}: % of games mostly in turns of two alone",
+            Figure.share_of(_mostly_pairs(evidence, name, condition)), "above", 1,
+        )
+        for name, condition in ((CX, SYMMETRIC), ("CX.1009", ASYMMETRIC_2))
+    )  # fmt: skip
+    return Claim("6.2.2", "CoordinateX also yields the humans' rarer turns of two.", checks)
+
+
+def _mostly_pairs(evidence: Evidence, name: str, condition: str) -> Lanes:
+    twos, threes = (evidence.by_game(name, condition, own) for own in ("turns_2", "turns_3"))
+    return twos - threes > 50
+
+
+def _against_random(evidence: Evidence, subset: Subset, who: str, worse: bool) -> list[Check]:
+    return [
+        Check(
+            f"Mean RMSE of {who} {title} less Random's",
+            mean_fit(evidence.redraw, {"model": model} | subset) - evidence.rmse("Random"),
+            "above" if worse else "below", 0,
+        )
+        for model, title in CLASSES.items()
+    ]  # fmt: skip
+
+
+def average_fits(evidence: Evidence) -> Claim:
+    checks = tuple(
+        Check(f"Mean RMSE of {CLASSES[m]}", mean_fit(evidence.redraw, {"model": m}), "covers", mean)
+        for m, mean in REPORTED_MEANS.items()
+    )
+    statement = "Over the whole grid, ClassicQ's RMSE averages 37.89 and CoordinateX's 30.33."
+    return Claim("6.3", statement, checks, "With ten games, and altruists as recorded.")
+
+
+def preference_and_fit(evidence: Evidence) -> Claim:
+    checks = _against_random(evidence, ALTRUISTS, "altruistic", worse=True)
+    checks += _against_random(evidence, SELFISH, "selfish", worse=False)
+    statement = "On average altruists fit worse than Random, and selfish players better."
+    return Claim("6.3", statement, tuple(checks), "With ten games, and altruists as recorded.")
+
+
+def hope_and_fit(evidence: Evidence) -> Claim:
+    checks = _against_random(evidence, PESSIMISTS, "pessimistic", worse=True)
+    checks += _against_random(evidence, HOPEFUL, "other", worse=False)
+    statement = "On average pessimists (ι below 60) fit worse than Random, and the others better."
+    return Claim("6.3", statement, tuple(checks), "With ten games, and altruists as recorded.")
+
+
+def _in_patterns(sweep: Sweep) -> Lanes:
+    return np.asarray(100 - np.min([sweep.numbers(f"{own}_other") for own in CONDITIONS], axis=0))
+
+
+def uncoordinated(evidence: Evidence, sweep: Sweep, subset: Subset) -> tuple[Check, ...]:
+    """For each class, whether even the subset's most orderly instance falls short."""
+    checks = []
+    for model in CLASSES:
+        name = evidence.most(sweep, {"model": model} | subset, _in_patterns)
+        results = evidence.run(name)
+        best = int(results.values[:, -1].argmin())
+        high, low = 100 - results.value_interval[:, best, -1]
+        what = f"{name}, {CONDITIONS[best]}: % of the median game in a pattern"
+        share = Figure(100 - results.values[best, -1], low, high)
+        checks.append(Check(what, share, "below", COORDINATED))
+    return tuple(checks)
+
+
+def altruists_never_coordinate(evidence: Evidence) -> Claim:
+    note = (
+        "Each class's most orderly altruists under the text's rule, played afresh. With altruists "
+        "as recorded, the most orderly reach "
+        + " and ".join(f"{c.figure}%" for c in uncoordinated(evidence, evidence.redraw, ALTRUISTS))
+        + "."
+    )
+    checks = uncoordinated(evidence, evidence.grid, ALTRUISTS)
+    return Claim("6.3, 6.4", "Altruism prevents all coordination.", checks, note)
+
+
+def pessimists_never_coordinate(evidence: Evidence) -> Claim:
+    checks = uncoordinated(evidence, evidence.grid, PESSIMISTS)
+    note = "Each class's most orderly pessimists, played afresh."
+    return Claim("6.3, 6.4", "Pessimism prevents all coordination.", checks, note)
+
+
+CLAIMS: tuple[Callable[[Evidence], Claim], ...] = (
+    beats_random, planning_fits_best, classicq_fit, headline_fit, solitary_volunteering,
+    more_asymmetry, planners_take_turns, classicq_takes_none, noise_is_stable, realists_are_quick,
+    right_group_size, rare_patterns, average_fits, preference_and_fit, hope_and_fit,
+    altruists_never_coordinate, pessimists_never_coordinate,
+)  # fmt: skip

@@ -1,0 +1,149 @@
+"""Plays the games behind the report. Each is played once, when it is first asked for."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, cached_property
+
+import numpy as np
+
+from vod_engine.batch import Progress
+from vod_engine.dynamics import Dynamics, find_dynamics
+from vod_engine.lanes import Lanes
+from vod_engine.presets import presets
+from vod_engine.replication.verdicts import Figure
+from vod_engine.runs import Results, draw_fits, run, sample_games
+from vod_engine.study import GAMES, Study
+from vod_engine.sweep import Filter, Sweep, run_sweep, thesis_grid
+from vod_engine.sweep.leaders import score_leaders
+
+GRID_GAMES = replace(
+    GAMES, default=200, low=10, high=2000,
+    help="Games a condition for each of the grid's instances. All other samples grow with it.",
+)  # fmt: skip
+THESIS_GAMES = 10
+CLASSES = {"classicq": "ClassicQ", "coordinatex": "CoordinateX"}
+CONDITIONS = SYMMETRIC, ASYMMETRIC_1, ASYMMETRIC_2 = "symmetric", "asymmetric-1", "asymmetric-2"
+PESSIMISTIC_BELOW = 60
+# Every instance has a range of streams to itself, above the grid's rows and below its leaders'.
+STREAMS_EACH = 2**18
+Subset = dict[str, Filter]
+
+
+def thesis_instances() -> list[str]:
+    return [name for name, preset in presets().items() if preset.reported]
+
+
+class Evidence:
+    def __init__(self, seed: int, games: int, workers: int | None, progress: Progress) -> None:
+        self.seed, self.workers, self.progress = seed, workers, progress
+        self.grid_games, self.many_games, self.followed_games = games, 50 * games, 5 * games
+        self._names: dict[str, Study] = {}
+        self.run, self.draws, self.dynamics = (
+            cache(self._run),
+            cache(self._draws),
+            cache(self._dynamics),
+        )
+
+    def _waiting(self, *_: int) -> None:
+        self.progress(0, 1)
+
+    @cached_property
+    def grid(self) -> Sweep:
+        """The grid as the text describes it, with many games."""
+        grid = thesis_grid(Study.of("Random", seed=self.seed, games=self.grid_games))
+        return run_sweep(grid, workers=self.workers, progress=self.progress)
+
+    @cached_property
+    def redraw(self) -> Sweep:
+        """The author's own procedure once more: ten games, and the program's altruists."""
+        study = Study.of("Random", seed=self.seed ^ 1, games=THESIS_GAMES)
+        grid = thesis_grid(study, as_recorded=True)
+        return run_sweep(grid, workers=self.workers, progress=self.progress)
+
+    def add(self, name: str, study: Study) -> str:
+        """Give a study a name by which to ask for its games, and dice of its own."""
+        if name not in self._names:
+            stream = (len(self._names) + 1) * STREAMS_EACH
+            self._names[name] = study.replace(seed=self.seed, stream=stream, games=self.many_games)
+        return name
+
+    def study(self, name: str) -> Study:
+        return self._names[name if name in self._names else self.add(name, Study.of(name))]
+
+    def variant(self, name: str, initial: float) -> str:
+        study = self.study(name)
+        changed = study.with_setting(study.seats[0].replace(initial=initial))
+        return self.add(f"{name} at ι {initial:g}", changed)
+
+    def as_experiment(self, name: str) -> str:
+        study = self.study(name).replace(protocol="experiment", rounds=None)
+        return self.add(f"{name}, experiment protocol", study)
+
+    def row(self, sweep: Sweep, row: int) -> str:
+        """A name for one of a sweep's instances."""
+        name, study = sweep.text(row, "id"), sweep.grid.row_study(row)
+        if name in presets() and Study.of(name).seats == study.seats:
+            return self.add(name, study)
+        as_recorded = sweep is self.redraw and study.seats[0].values["preference"] == "altruistic"
+        return self.add(name + " as recorded" * (as_recorded or name in presets()), study)
+
+    def best(self, model: str, preference: str = "selfish") -> str:
+        """The leader after a second scoring. Its games in the report are a third, fresh sample."""
+        return self._best[model, preference]
+
+    @cached_property
+    def _best(self) -> dict[tuple[str, str], str]:
+        sweep, found = self.grid, {}
+        for model in CLASSES:
+            for preference in ("selfish", "altruistic"):
+                among = sweep.passing({"model": model, "preference": preference})
+                fits = np.where(among, sweep.figures[:3], np.nan)
+                leader = score_leaders(sweep.grid, fits, self.workers, self._waiting)[0]
+                found[model, preference] = self.row(sweep, leader.row)
+        return found
+
+    def most(self, sweep: Sweep, subset: Subset, measure: Callable[[Sweep], Lanes]) -> str:
+        """The instance of the subset that scored highest by this measure."""
+        return self.row(
+            sweep, int(np.where(sweep.passing(subset), measure(sweep), -np.inf).argmax())
+        )
+
+    def _run(self, name: str) -> Results:
+        return run(self.study(name), workers=self.workers, progress=self._waiting)
+
+    def _draws(self, name: str) -> Lanes:
+        """RMSE by 10-game draw, and by condition and then combined."""
+        study = self.study(name)
+        count = 100 * self.grid_games * 150 // study.length
+        ten = study.replace(games=THESIS_GAMES, stream=study.stream + 1)
+        return draw_fits(ten, count, self._waiting)[..., 0]
+
+    def _dynamics(self, name: str) -> dict[str, Dynamics]:
+        study = self.study(name)
+        games = sample_games(study, self.followed_games, self._waiting)
+        found = find_dynamics(games, study.conditions, self._waiting)
+        return dict(zip(CONDITIONS, found, strict=True))
+
+    def rmse(self, name: str, condition: int = -1) -> Figure:
+        results = self.run(name)
+        return Figure(results.fits[condition, 0], *results.rmse_interval[:, condition])
+
+    def by_game(self, name: str, condition: str, column: str) -> Lanes:
+        return self.dynamics(name)[condition].by_game[column]
+
+    def mean(self, name: str, condition: str, column: str) -> Figure:
+        return Figure.mean_of(self.by_game(name, condition, column))
+
+    def wait(self, name: str, condition: str) -> Figure:
+        """The round of the first norm. A game that has none counts as its full length."""
+        onsets = self.by_game(name, condition, "holds_from")
+        return Figure.mean_of(np.nan_to_num(onsets, nan=self.study(name).length))
+
+    def breaks(self, name: str, condition: str) -> Figure:
+        """Breaks in a game that formed a norm, per 100 rounds since it did."""
+        since = self.study(name).length + 1 - self.by_game(name, condition, "holds_from")
+        return Figure.mean_of(100 * self.by_game(name, condition, "breaks") / since)
+
+
+def mean_fit(sweep: Sweep, subset: Subset, column: str = "rmse") -> Figure:
+    return Figure.mean_of(sweep.numbers(column)[sweep.passing(subset)])

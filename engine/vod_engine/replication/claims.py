@@ -20,10 +20,8 @@ from vod_engine.replication.evidence import (
 from vod_engine.replication.verdicts import Check, Claim, Figure
 from vod_engine.sweep import Sweep
 
-# Per cent of rounds. About half of what the humans reached in each condition's main pattern.
-TAKING_TURNS, VOLUNTEERING_ALONE = 25, {ASYMMETRIC_1: 17, ASYMMETRIC_2: 30}
-# Per cent of rounds in any pattern. The humans reached 55 to 70.
-COORDINATED = 50
+# Per cent of games with a norm. Random players reach about 0.1.
+COORDINATED = 5
 PESSIMISTS: Subset = {"initial": (None, PESSIMISTIC_BELOW - 1e-9)}
 HOPEFUL: Subset = {"initial": (PESSIMISTIC_BELOW, None)}
 SELFISH: Subset = {"preference": "selfish"}
@@ -65,14 +63,16 @@ def headline_fit(evidence: Evidence) -> Claim:
     return Claim("6.1", "CX.1983 fits with an RMSE of 6.92.", (_drawn(evidence, CX),), note)
 
 
-def alone(evidence: Evidence, name: str, condition: str) -> Check:
-    share = evidence.mean(name, condition, "solitary_strong")
-    what = f"{name}, {condition}: % of rounds with the strong player alone"
-    return Check(what, share, "above", VOLUNTEERING_ALONE[condition])
+def beyond_chance(evidence: Evidence, name: str, condition: str) -> Check:
+    """Whether the condition's main human pattern is commoner than among Random players."""
+    column = "turns_3" if condition == SYMMETRIC else "solitary_strong"
+    pattern = "in turns of three" if condition == SYMMETRIC else "with the strong player alone"
+    gap = evidence.mean(name, condition, column) - evidence.mean("Random", condition, column)
+    return Check(f"{name}, {condition}: % of rounds {pattern}, less Random's", gap, "above", 0)
 
 
 def solitary_volunteering(evidence: Evidence) -> Claim:
-    checks = tuple(alone(evidence, name, own) for name in (CQ, CX) for own in CONDITIONS[1:])
+    checks = tuple(beyond_chance(evidence, n, own) for n in (CQ, CX) for own in CONDITIONS[1:])
     return Claim("6.1", "With unequal costs, the strong player comes to volunteer alone.", checks)
 
 
@@ -87,14 +87,18 @@ def more_asymmetry(evidence: Evidence) -> Claim:
     return Claim("6.1, 6.2.1", "A wider gap in costs brings more of it, and sooner.", tuple(checks))
 
 
-def turns(evidence: Evidence, name: str) -> Check:
-    what = f"{name}, symmetric: % of rounds in turns of three"
-    return Check(what, evidence.mean(name, SYMMETRIC, "turns_3"), "above", TAKING_TURNS)
-
-
 def planners_take_turns(evidence: Evidence) -> Claim:
-    checks = turns(evidence, CX), turns(evidence, "CX.2807")
+    checks = tuple(beyond_chance(evidence, name, SYMMETRIC) for name in (CX, "CX.2807"))
     return Claim("6.1", "With equal costs, CoordinateX players take turns.", checks)
+
+
+def as_often_as_humans(evidence: Evidence) -> Claim:
+    humans, turns_3 = evidence.study(CX).target.conditions[SYMMETRIC], 2
+    theirs = Figure(humans.mean[turns_3], *humans.interval[:, turns_3])
+    gap = theirs - evidence.mean(CX, SYMMETRIC, "turns_3")
+    check = Check("Mean % of rounds in turns of three, humans less CX.1983", gap, "covers", 0)
+    note = "This interval includes the sampling error of the humans' 30 games."
+    return Claim("6.1", "CX.1983 takes turns of three about as often as humans.", (check,), note)
 
 
 def likeliest_turn_taker(evidence: Evidence) -> str:
@@ -103,7 +107,8 @@ def likeliest_turn_taker(evidence: Evidence) -> str:
 
 
 def classicq_takes_none(evidence: Evidence) -> Claim:
-    found = (turns(evidence, name) for name in dict.fromkeys([CQ, likeliest_turn_taker(evidence)]))
+    names = dict.fromkeys([CQ, likeliest_turn_taker(evidence)])
+    found = (beyond_chance(evidence, name, SYMMETRIC) for name in names)
     checks = tuple(Check(each.what, each.figure, "below", each.bound) for each in found)
     note = "The last is the ClassicQ instance of the grid that came closest."
     return Claim(
@@ -128,7 +133,10 @@ def noise_is_stable(evidence: Evidence) -> Claim:
 
 
 def realists_and_optimists(evidence: Evidence) -> list[tuple[str, str]]:
-    return [("CQ.1280", "CQ.1442"), (evidence.variant(CX, 60), evidence.variant(CX, 300))]
+    return [
+        ("CQ.1280", "CQ.1442"),
+        (evidence.variant("CX.1981", 60), evidence.variant("CX.1981", 300)),
+    ]
 
 
 def realists_are_quick(evidence: Evidence) -> Claim:
@@ -145,8 +153,10 @@ def realists_are_quick(evidence: Evidence) -> Claim:
 
 
 def right_group_size(evidence: Evidence) -> Claim:
-    flags = evidence.by_game("CX.2807", SYMMETRIC, "turns_3") >= TAKING_TURNS
-    what = f"CX.2807: % of games with turns of three in {TAKING_TURNS}% of rounds or more"
+    formed = ~np.isnan(evidence.by_game("CX.2807", SYMMETRIC, "holds_from"))
+    twos, threes = (evidence.by_game("CX.2807", SYMMETRIC, own) for own in ("turns_2", "turns_3"))
+    flags = formed & (threes > twos)
+    what = "CX.2807, symmetric: % of games with a norm and more turns of three than of two"
     statement = "Players who expect the true group size (X = 3) usually end up in turns of three."
     return Claim("6.2.2", statement, (Check(what, Figure.share_of(flags), "above", 50),))
 
@@ -184,7 +194,11 @@ def average_fits(evidence: Evidence) -> Claim:
         for m, mean in REPORTED_MEANS.items()
     )
     statement = "Over the whole grid, ClassicQ's RMSE averages 37.89 and CoordinateX's 30.33."
-    return Claim("6.3", statement, checks, "With ten games, and altruists as recorded.")
+    note = (
+        "With ten games, and altruists as recorded. Half of the fits that the author published "
+        "were averaged as a check, and gave 34.7 and 30.7."
+    )
+    return Claim("6.3", statement, checks, note)
 
 
 def preference_and_fit(evidence: Evidence) -> Claim:
@@ -210,21 +224,18 @@ def uncoordinated(evidence: Evidence, sweep: Sweep, subset: Subset) -> tuple[Che
     checks = []
     for model in CLASSES:
         name = evidence.most(sweep, {"model": model} | subset, _in_patterns)
-        results = evidence.run(name)
-        best = int(results.values[:, -1].argmin())
-        high, low = 100 - results.value_interval[:, best, -1]
-        what = f"{name}, {CONDITIONS[best]}: % of the median game in a pattern"
-        share = Figure(100 - results.values[best, -1], low, high)
-        checks.append(Check(what, share, "below", COORDINATED))
+        formed = {own: ~np.isnan(evidence.by_game(name, own, "holds_from")) for own in CONDITIONS}
+        best = CONDITIONS[int(np.sum(list(formed.values()), axis=1).argmax())]
+        what = f"{name}, {best}: % of games with a norm"
+        checks.append(Check(what, Figure.share_of(formed[best]), "below", COORDINATED))
     return tuple(checks)
 
 
 def altruists_never_coordinate(evidence: Evidence) -> Claim:
+    recorded = uncoordinated(evidence, evidence.redraw, ALTRUISTS)
     note = (
         "Each class's most orderly altruists under the text's rule, played afresh. With altruists "
-        "as recorded, the most orderly reach "
-        + " and ".join(f"{c.figure}%" for c in uncoordinated(evidence, evidence.redraw, ALTRUISTS))
-        + "."
+        f"as recorded the shares are {' and '.join(own.figure.text(1, '%') for own in recorded)}."
     )
     checks = uncoordinated(evidence, evidence.grid, ALTRUISTS)
     return Claim("6.3, 6.4", "Altruism prevents all coordination.", checks, note)
@@ -232,13 +243,16 @@ def altruists_never_coordinate(evidence: Evidence) -> Claim:
 
 def pessimists_never_coordinate(evidence: Evidence) -> Claim:
     checks = uncoordinated(evidence, evidence.grid, PESSIMISTS)
-    note = "Each class's most orderly pessimists, played afresh."
+    note = (
+        "Each class's most orderly pessimists, played afresh. This claim and the last take 'all' "
+        "at its word: one instance that forms a norm in some of its games is enough to miss."
+    )
     return Claim("6.3, 6.4", "Pessimism prevents all coordination.", checks, note)
 
 
 CLAIMS: tuple[Callable[[Evidence], Claim], ...] = (
     beats_random, planning_fits_best, classicq_fit, headline_fit, solitary_volunteering,
-    more_asymmetry, planners_take_turns, classicq_takes_none, noise_is_stable, realists_are_quick,
-    right_group_size, rare_patterns, average_fits, preference_and_fit, hope_and_fit,
-    altruists_never_coordinate, pessimists_never_coordinate,
+    more_asymmetry, planners_take_turns, as_often_as_humans, classicq_takes_none, noise_is_stable,
+    realists_are_quick, right_group_size, rare_patterns, average_fits, preference_and_fit,
+    hope_and_fit, altruists_never_coordinate, pessimists_never_coordinate,
 )  # fmt: skip

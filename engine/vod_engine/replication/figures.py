@@ -31,14 +31,14 @@ def _patterns(evidence: Evidence) -> Figure:
 
 def _first_games(evidence: Evidence, shown: tuple[tuple[str, str], ...]) -> Figure:
     games = [play(evidence.study(name).replace(condition=own)).game for name, own in shown]
-    return game_figure(games, [name for name, _ in shown])
+    return game_figure(games, [", ".join(pair) for pair in shown])
 
 
 def _effects(table: pd.DataFrame, rule: str) -> Figure:
     panels = table[table["altruists"] == rule].groupby("panel", sort=False)
     with paper_style():
         figure = Figure((PAGE_WIDTH, 5.2))
-        grid = figure.subplots(3, 2, sharey=True)
+        grid = figure.subplots(3, 2, sharey=True, gridspec_kw={"hspace": 0.08})
         for letter, axes, (title, panel) in zip("abcdef", grid.flat, panels, strict=True):
             for number, (model, own) in enumerate(panel.groupby("model", sort=False)):
                 x = np.arange(len(own)) + 0.26 * (number - 1)

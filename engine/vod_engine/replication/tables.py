@@ -18,7 +18,7 @@ from vod_engine.replication.evidence import (
     mean_fit,
     thesis_instances,
 )
-from vod_engine.replication.verdicts import Check, Claim, Figure
+from vod_engine.replication.verdicts import Claim, Figure
 
 FITS = (*CONDITIONS, "combined")
 HEADLINERS = {"Random": "Random", "ClassicQ": claims.CQ, "CoordinateX": claims.CX}
@@ -84,9 +84,15 @@ def figure_6_4(evidence: Evidence) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _answer(check: Check, yes: str = "yes", no: str = "no") -> str:
-    answers = {True: yes, False: no, None: "undecided"}
-    return f"{answers[check.passed]}: {check.figure}%"
+def _answer(passed: bool | None, share: Figure) -> str:
+    return {True: "yes", False: "no", None: "undecided"}[passed] + f": {share.text(1, '%')}"
+
+
+def _pattern(evidence: Evidence, name: str, condition: str, column: str) -> str:
+    share = evidence.mean(name, condition, column)
+    if name == "Random":
+        return f"by chance: {share.text(1, '%')}"
+    return _answer(claims.beyond_chance(evidence, name, condition).passed, share)
 
 
 def _onsets(evidence: Evidence, title: str, conditions: Sequence[str]) -> str:
@@ -122,11 +128,11 @@ def table_6_2(evidence: Evidence) -> pd.DataFrame:
         )
     best = [evidence.best(model) for model in CLASSES]
     add("Best selfish instance", names[1:], [f"{name}: {evidence.rmse(name)}" for name in best])
-    turns = [_answer(claims.turns(evidence, name)) for name in names]
-    add("Turns of three, symmetric", ["no", "no", "yes"], turns)
+    turns = [_pattern(evidence, name, SYMMETRIC, "turns_3") for name in names]
+    add("Rounds in turns of three, symmetric", ["no", "no", "yes"], turns)
     add("Earliest norm, symmetric", ["27"], [_onsets(evidence, "CoordinateX", [SYMMETRIC])])
-    alone = [_answer(claims.alone(evidence, name, ASYMMETRIC_2)) for name in names]
-    add("Strong player alone, asymmetric-2", ["no", "yes", "yes"], alone)
+    alone = [_pattern(evidence, name, ASYMMETRIC_2, "solitary_strong") for name in names]
+    add("Solitary rounds, asymmetric-2", ["no", "yes", "yes"], alone)
     onsets = [_onsets(evidence, title, CONDITIONS[1:]) for title in CLASSES.values()]
     add("Earliest norm, asymmetric", ["13", "8"], onsets)
     for finding, said, pair in (
@@ -146,5 +152,8 @@ def table_6_2(evidence: Evidence) -> pd.DataFrame:
         ("Altruists", "no", claims.ALTRUISTS),
     ):
         checks = claims.uncoordinated(evidence, evidence.grid, subset)
-        add(f"{who} can coordinate", [said] * 2, [_answer(own, "no", "yes") for own in checks])
+        can = [
+            _answer(None if own.passed is None else not own.passed, own.figure) for own in checks
+        ]
+        add(f"{who}: games with a norm", [said] * 2, can)
     return pd.DataFrame(rows, columns=["finding", "model", "reported", "replicated"])

@@ -48,11 +48,11 @@ class Figure:
         above = math.hypot(self.high - self.value, other.value - other.low)
         return Figure(gap, gap - below, gap + above)
 
-    def text(self, decimals: int = 1) -> str:
+    def text(self, decimals: int = 1, unit: str = "") -> str:
         if math.isnan(self.value):
             return "too few games"
         value, low, high = (f"{x:z.{decimals}f}" for x in (self.value, self.low, self.high))
-        return f"{value} ({low} to {high})".replace("-", "−")
+        return f"{value}{unit} ({low} to {high})".replace("-", "−")
 
     def __str__(self) -> str:
         return self.text()

@@ -1,5 +1,6 @@
 """`vod analyse`: the LNI of games from a lab or a class."""
 
+import io
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -79,6 +80,9 @@ def _exists(word: str) -> bool:
 
 def main(arguments: Namespace) -> None:
     workers(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Names come from the user's files, and a console may lack their letters.
+        sys.stdout.reconfigure(errors="replace")
     if bool(arguments.files) == bool(arguments.study):
         raise InputError("Give either data files or --study FILE. See 'vod analyse --help'.")
     flags = [

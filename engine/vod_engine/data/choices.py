@@ -9,7 +9,7 @@ import numpy as np
 from vod_engine.data import words
 from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OTREE_SEAT
 from vod_engine.data.roles import OpenQuestion, Roles, TableError, listed, quoted
-from vod_engine.data.table import Column, Table, clean, combine, count, is_constant
+from vod_engine.data.table import ABSENT, Column, Table, clean, combine, count, is_constant
 from vod_engine.data.words import DEFECTS, VOLUNTEERS, key
 from vod_engine.game import DEFECT, MISSING, VOLUNTEER
 from vod_engine.lanes import Lanes
@@ -21,7 +21,11 @@ MOST_VALUES = 40
 def free_columns(table: Table, roles: Roles) -> list[str]:
     """The columns with no role yet that hold anything."""
     taken = set(roles.columns)
-    return [name for name, own in table.columns.items() if name not in taken and own.codes.any()]
+    return [
+        name
+        for name, own in table.columns.items()
+        if name not in taken and own.codes.max(initial=0) > ABSENT
+    ]
 
 
 def _share(tally: dict[str, int], words: Collection[str]) -> float:
@@ -41,6 +45,9 @@ def _is_two_valued(column: Column) -> bool:
 
 def find_decision(table: Table, roles: Roles) -> str:
     free = [name for name in free_columns(table, roles) if not words.OUTCOMES.match(key(name))]
+    free = [
+        name for name in free if key(name) not in words.NAMES["condition"] + words.NAMES["strong"]
+    ]
     if table.layout in (OTREE_APP, OTREE_ALL):
         free = [name for name in free if "player." in name and name != OTREE_SEAT]
     named = [name for name in free if key(name) in words.DECISIONS]
@@ -67,6 +74,11 @@ def find_decision(table: Table, roles: Roles) -> str:
     )
     candidates = named or binary or free or [n for n in table.names if n not in roles.columns]
     raise OpenQuestion(table, roles, "decision", candidates, problem)
+
+
+def rows_with_decision(table: Table, roles: Roles) -> Table:
+    """Without the z-Tree treatments and oTree apps that have no such column."""
+    return table.take(table.columns[roles.decision].codes != ABSENT) if roles.decision else table
 
 
 def _varies(column: Column, groupings: Sequence[Lanes]) -> bool:

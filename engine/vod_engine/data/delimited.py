@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -26,8 +27,16 @@ LARGE_BYTES = 2_000_000
 Rows = list[list[str]]
 
 
-def _lines(data: bytes) -> "io.TextIOWrapper[io.BytesIO]":
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8")
+@dataclass(frozen=True)
+class Text:
+    """Bytes that are decoded as they are read, so that a large file is never held twice."""
+
+    name: str
+    data: bytes
+    encoding: str
+
+    def lines(self) -> "io.TextIOWrapper[io.BytesIO]":
+        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
 
 
 def _records(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
@@ -42,11 +51,9 @@ def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _head(data: bytes) -> tuple[str, Rows]:
+def _head(text: Text) -> tuple[str, Rows]:
     """The separator that makes the likeliest table of the first lines, and those rows."""
-    lines = list(
-        islice(_lines(data[: LARGE_BYTES // 2].decode(errors="ignore").encode()), HEAD_ROWS)
-    )
+    lines = text.lines().readlines(LARGE_BYTES // 2)[:HEAD_ROWS]
     splits = {}
     for separator in SEPARATORS:
         with suppress(csv.Error):
@@ -88,11 +95,10 @@ def _is_measurement(name: str, cells: list[str]) -> bool:
     return key(name) not in RECOGNISED and len(fractions) > HEAD_ROWS // 8
 
 
-def read_delimited(name: str, data: bytes, progress: Progress) -> Table:
-    """`data` is UTF-8."""
-    separator, head = _head(data)
+def read_delimited(text: Text, progress: Progress) -> Table:
+    name, (separator, head) = text.name, _head(text)
     if is_ztree(head):
-        return read_ztree(name, _records(_lines(data), separator), progress)
+        return read_ztree(name, _records(text.lines(), separator), progress)
     if not any(_filled(row) > 1 for row in head):
         raise InputError(
             f"{name} holds no table. Give columns separated by commas, semicolons or tabs, "
@@ -103,11 +109,11 @@ def read_delimited(name: str, data: bytes, progress: Progress) -> Table:
     if width > MAX_COLUMNS:
         raise InputError(f"{name} is past the limit of {MAX_COLUMNS:,} columns. Remove some.")
     names = dict(enumerate(column_names(head[top] if has_header else [""] * width)))
-    if len(data) > LARGE_BYTES and width < HEAD_ROWS:
+    if len(text.data) > LARGE_BYTES and width < HEAD_ROWS:
         for number in range(width):
             if _is_measurement(names[number], [row[number] for row in head if number < len(row)]):
                 del names[number]
-    columns = _read_columns(name, data, separator, top, width, names or {0: "column 1"}, progress)
+    columns = _read_columns(text, separator, top, width, names or {0: "column 1"}, progress)
     cells = [column.codes for column in columns.values()]
     wanted = np.logical_or.reduce([codes > ABSENT for codes in cells])
     if has_header:
@@ -120,13 +126,12 @@ def read_delimited(name: str, data: bytes, progress: Progress) -> Table:
 
 
 def _read_columns(
-    name: str, data: bytes, separator: str, top: int, width: int, names: dict[int, str],
-    progress: Progress,
-) -> dict[str, Column]:  # fmt: skip
+    text: Text, separator: str, top: int, width: int, names: dict[int, str], progress: Progress
+) -> dict[str, Column]:
     """Every row from `top` on, blank ones too, so that rows keep their numbers."""
     import pandas as pd
 
-    lines = _lines(data)
+    lines = text.lines()
     for _ in islice(_records(lines, separator), top):
         pass
     coders = {number: Coder() for number in names}
@@ -140,8 +145,8 @@ def _read_columns(
     ) as chunks:  # fmt: skip
         for chunk in chunks:
             rows += len(chunk)
-            check_size(name, rows - 1, len(names))
+            check_size(text.name, rows - 1, len(names))
             for number, coder in coders.items():
                 parts[number].append(coder.encode(chunk[number]))
-            progress(lines.buffer.tell(), len(data))
+            progress(lines.buffer.tell(), len(text.data))
     return {names[n]: Column(np.concatenate(parts[n]), coders[n].texts) for n in names}

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from vod_engine.batch import Progress
+from vod_engine.data.account import describe_games, describe_roles
 from vod_engine.data.assemble import MAX_GAMES, build_games, played_entries
-from vod_engine.data.choices import read_meanings
+from vod_engine.data.choices import read_meanings, rows_with_decision
 from vod_engine.data.entries import read_entries
 from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OWN
 from vod_engine.data.payoffs import Costs, Stated, assign_conditions, stated_payoffs
@@ -21,12 +20,11 @@ from vod_engine.data.roles import (
     OpenQuestion,
     Roles,
     TableError,
-    counted,
     listed,
     quoted,
 )
 from vod_engine.data.seating import seat_players
-from vod_engine.data.table import ABSENT, Table, clean
+from vod_engine.data.table import Table, clean
 from vod_engine.errors import InputError
 from vod_engine.game import MISSING, Dataset, Game
 from vod_engine.study_file import load_study
@@ -41,42 +39,21 @@ class Imported:
     """Plain sentences: what was taken for what, what was left out, and what is missing."""
 
 
-def _account(table: Table, roles: Roles, yes: list[str], no: list[str]) -> list[str]:
-    shape = "one column a player" if roles.players else "one row a decision"
-    taken = [
-        f"{role} = {listed(roles.columns_of(role), 12)}"
-        for role in ("session", *SINGLE, "players")
-        if roles.columns_of(role)
-    ]
-    meanings = [
-        f"{listed(own)} for {what}"
-        for own, what in ((yes, "volunteering"), (no, "holding back"))
-        if own
-    ]
-    notes = [f"Read as {table.layout or shape}, with {', '.join(taken)}."]
-    notes += [f"Took {' and '.join(meanings)}."] * bool(meanings)
-    notes += ["Took the rows' order for the order of rounds."] * (
-        not roles.round and not table.layout
-    )
-    if roles.players and yes and not no:
-        notes.append("Empty cells are missing choices, not holding back.")
-    return [*notes, *table.notes]
-
-
 def _read_table(
     table: Table, given: Roles, *, lenient: bool
 ) -> tuple[list[Game], Roles, Stated, list[str]]:
-    roles = find_roles(table, given)
-    own = table
-    if roles.decision:
-        own = table.take(table.columns[roles.decision].codes != ABSENT)
     try:
+        roles = find_roles(table, given)
+        own = rows_with_decision(table, roles)
         yes, no = read_meanings(own, roles, lenient=lenient)
-        roles, notes = (
-            roles.replace(volunteer=yes[0] if yes else None),
-            _account(own, roles, yes, no),
-        )
-        entries = played_entries(read_entries(own, roles, yes), notes)
+        roles = roles.replace(volunteer=yes[0] if yes else None)
+        notes, entries = describe_roles(own, roles, yes, no), read_entries(own, roles, yes)
+        if yes and not no and (entries.action == MISSING).any():
+            raise entries.error(
+                f"every decision is {listed(yes)} or empty, and an empty cell is a missing choice. "
+                "Write holding back as 0 or D."
+            )
+        entries = played_entries(entries, notes)
         if not len(entries.game):
             return [], roles, {}, notes
         seating = seat_players(entries)
@@ -96,23 +73,16 @@ def _shared_roles(tables: Sequence[Table], roles: Roles) -> list[Roles]:
     return each
 
 
-def _describe(games: Sequence[Game]) -> list[str]:
-    def reach(values: list[int]) -> str:
-        return f"{min(values):,}" + (f" to {max(values):,}" if max(values) > min(values) else "")
-
-    rounds, players = [game.rounds for game in games], [game.players for game in games]
-    shape = f"{reach(players)} players and {reach(rounds)} rounds"
-    notes = [f"Found {counted(len(games), 'game')} of {shape}."]
-    gaps = [gap for game in games if (gap := np.count_nonzero(game.actions == MISSING))]
-    if gaps:
-        notes.append(
-            f"Missing: {counted(int(sum(gaps)), 'choice')} in "
-            f"{counted(len(gaps), 'game')}. A round with a missing choice is in no pattern and is "
-            "left out of the percentages."
-        )
-    if short := sum(length < max(size, 3) for length, size in zip(rounds, players, strict=True)):
-        notes.append(f"Too short to show any pattern: {counted(short, 'game')}.")
-    return notes
+def _check_new(
+    games: Sequence[Game], table: Table, roles: Roles, seen: dict[tuple[str, bytes], Table]
+) -> None:
+    """Each oTree export holds every session so far, so two of them easily share games."""
+    for game in games:
+        session = game.label.partition(" / ")[0]
+        other = seen.setdefault((session, game.actions.tobytes()), table)
+        if other is not table:
+            problem = f"game {quoted(game.label)} is also in {other.name}. Give only one of them."
+            raise TableError(table, roles, problem)
 
 
 def interpret(
@@ -138,25 +108,24 @@ def interpret(
     games: list[Game] = []
     stated: Stated = {}
     taken, notes = [], []
-    otree_files: dict[tuple[str, bytes], Table] = {}
+    otree_games: dict[tuple[str, bytes], Table] = {}
     for number, (table, given) in enumerate(zip(tables, each, strict=True)):
         if progress:
             progress(number, len(tables))
         found, own_roles, own_payoffs, own_notes = _read_table(table, given, lenient=several)
-        for game in found if several and table.layout in (OTREE_APP, OTREE_ALL) else ():
-            identity = game.label.partition(" / ")[0], game.actions.tobytes()
-            if (other := otree_files.setdefault(identity, table)) is not table:
-                problem = (
-                    f"game {quoted(game.label)} is also in {other.name}. Give only one of them."
-                )
-                raise TableError(table, own_roles, problem)
+        if table.layout in (OTREE_APP, OTREE_ALL):
+            _check_new(found, table, own_roles, otree_games)
         if (several and table.layout != OWN) or (len(found) == 1 and not found[0].label):
             found = [
                 replace(g, label=" / ".join(filter(None, [table.name, g.label]))) for g in found
             ]
         games += found
         taken.append(own_roles)
-        stated = own_payoffs | stated
+        for kind, condition in own_payoffs.items():
+            if stated.setdefault(kind, condition) != condition:
+                own_notes.append(
+                    f"Its payoffs for {quoted(kind[0])} differ from an earlier file's."
+                )
         notes += [f"{table.name}: {note}" if several else note for note in own_notes]
     asked = clean(roles.volunteer or "").casefold() if isinstance(roles, Roles) else ""
     if several and asked and all(asked != (own.volunteer or "").casefold() for own in taken):
@@ -165,13 +134,13 @@ def interpret(
     if not games:
         raise TableError(
             tables[0], taken[0],
-            f"no game has a round in which everyone chose, going by "
-            f"{listed(taken[0].players or taken[0].columns_of('decision'))}. An empty cell is a "
-            "missing choice, so write holding back as 0 or D, or choose another column.",
+            "no game has a round in which everyone chose, going by "
+            f"{listed(taken[0].players or taken[0].columns_of('decision'))}. Check that the games "
+            "were played, or choose another column.",
         )  # fmt: skip
     if len(games) > MAX_GAMES:
         raise InputError(f"The files are past the limit of {MAX_GAMES:,} games. Give fewer.")
-    notes += _describe(games)
+    notes += describe_games(games)
     name = f"{tables[0].name} and {len(tables) - 1} more" if several else tables[0].name
     data = Dataset(name, *assign_conditions(games, stated, costs or {}, benefit, notes))
     return Imported(data, tuple(taken), tuple(notes))

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from vod_engine.batch import Progress
-from vod_engine.data.delimited import CELLS_A_CHUNK, ROWS_A_CHUNK, read_delimited
+from vod_engine.data.delimited import CELLS_A_CHUNK, ROWS_A_CHUNK, Text, read_delimited
 from vod_engine.data.layouts import recognise_layout
 from vod_engine.data.roles import listed
 from vod_engine.data.sequence import is_sequence, read_sequence
-from vod_engine.data.table import MAX_ROWS, Coder, Column, Table, check_size, column_names
+from vod_engine.data.table import Coder, Column, Table, check_size, column_names
 from vod_engine.data.words import NAMES, key
 from vod_engine.errors import InputError
 from vod_engine.lanes import Lanes
@@ -88,32 +88,47 @@ def read_bytes(data: bytes, name: str, progress: Progress | None = None) -> list
         return _read_workbook(name, data, progress or _unwatched)
     if STATA.match(data):
         return [recognise_layout(_read_stata(name, data, progress or _unwatched))]
-    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if text is None:
-        raise InputError(f"{name} is not text, a workbook or a Stata file. Save it as UTF-8 CSV.")
-    return [read_text(str(text), name, progress)]
+    match = from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise _not_text(name)
+    return [_read_text(Text(name, data, match.encoding.replace("utf_8", "utf_8_sig")), progress)]
 
 
 def read_text(text: str, name: str = "Pasted text", progress: Progress | None = None) -> Table:
-    """A table as a spreadsheet copies it, a file's text, or a typed sequence."""
-    from pandas.errors import ParserError
-
+    """A table as a spreadsheet copies it, or a typed sequence."""
     _check_bytes(name, len(text))
-    if not text or text.isspace():
-        raise InputError(f"{name} is empty. Export or copy the data again.")
-    if "\0" in text:
-        raise InputError(f"{name} is not text, a workbook or a Stata file. Save it as UTF-8 CSV.")
-    if is_sequence(text[:10_000]) and is_sequence(text):
-        return read_sequence(text, name=name)
-    pieces = [text[at : at + MAX_ROWS] for at in range(0, len(text), MAX_ROWS)]
-    check_size(name, sum(piece.count("\n") for piece in pieces) - 1)
-    data = b"".join([piece.encode(errors="replace") for piece in pieces])
-    del pieces
+    return _read_text(Text(name, text.encode(errors="replace"), "utf_8_sig"), progress)
+
+
+def _not_text(name: str) -> InputError:
+    return InputError(
+        f"{name} is damaged, or is not text, a workbook or a Stata file. Save it as UTF-8 CSV."
+    )
+
+
+def _read_text(text: Text, progress: Progress | None) -> Table:
+    from pandas.errors import EmptyDataError, ParserError
+
     try:
-        return recognise_layout(read_delimited(name, data, progress or _unwatched))
-    except (csv.Error, ParserError) as error:
+        lines, breaks, blank, typed = text.lines(), 0, True, True
+        while piece := lines.read(1_000_000):
+            if "\0" in piece:
+                raise _not_text(text.name)
+            breaks += piece.count("\n")
+            check_size(text.name, breaks - 1)
+            blank, typed = blank and piece.isspace(), typed and is_sequence(piece)
+        if blank:
+            raise InputError(f"{text.name} is empty. Export or copy the data again.")
+        if typed:
+            return read_sequence(text.lines().read(), name=text.name)
+        return recognise_layout(read_delimited(text, progress or _unwatched))
+    except UnicodeError as error:
+        raise _not_text(text.name) from error
+    except (csv.Error, EmptyDataError, ParserError) as error:
         raise InputError(
-            f"{name} is not a regular table: {str(error).strip()}. Look for an unclosed quote."
+            f"{text.name} is not a regular table: {str(error).strip()}. Look for an unclosed quote."
         ) from error
 
 

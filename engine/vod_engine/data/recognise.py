@@ -8,9 +8,10 @@ from vod_engine.data.choices import (
     free_columns,
     player_columns,
     repeats,
+    rows_with_decision,
 )
 from vod_engine.data.roles import SEVERAL, SINGLE, OpenQuestion, Roles, TableError, quoted
-from vod_engine.data.table import Table, clean, combine, count, is_constant
+from vod_engine.data.table import Table, clean, combine, count, firsts, is_constant
 from vod_engine.data.words import NAMES, OUTCOMES, key
 
 
@@ -58,9 +59,9 @@ def _settle(table: Table, roles: Roles, role: str) -> Roles:
     if len(names) > 1:
         game = (*(roles.session or ()), roles.game) if role == "player" else ()
         splits = {count(table.combine(*game, *own)) for own in (names, *([n] for n in names))}
-        first = table.columns[names[0]].order
-        in_step = role == "player" or all((table.columns[n].order == first).all() for n in names)
-        if len(splits) > 1 or not in_step:
+        rows = firsts(table.combine(*names))[:1000]
+        spellings = {tuple(table.columns[name][row].casefold() for row in rows) for name in names}
+        if len(splits) > 1 or (len(spellings) > 1 and role != "player"):
             raise OpenQuestion(table, roles, role, names, f"several columns could be the {role}.")
     return roles.replace(**{role: names[0]})
 
@@ -129,6 +130,9 @@ def find_roles(table: Table, given: Roles) -> Roles:
         if getattr(known, role) in roles.columns:
             known = known.replace(**{role: None})
     roles = _settle_game(table, roles.over(known))
+    if table.layout and roles.player and not roles.players:
+        roles = roles.replace(decision=roles.decision or find_decision(table, roles))
+        table = rows_with_decision(table, roles)
     for role in ("round", "condition", "strong"):
         roles = _settle(table, roles, role)
     roles = _settle_shape(table, roles)

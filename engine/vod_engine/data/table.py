@@ -19,6 +19,7 @@ MAX_ROWS = 5_000_000
 MAX_CELLS = 100_000_000
 # ABSENT is for rows whose z-Tree treatment or oTree app has no such column.
 EMPTY, ABSENT = 0, 1
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,]0+|([.,][0-9]+)?[eE][-+]?[0-9]{1,2})?")
 
 
@@ -35,7 +36,7 @@ def clean(cell: object) -> str:
     text = str(cell)
     if text.isascii() and text.isdigit():
         return text
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    text = " ".join(INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).split())
     if NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number)) if abs(number) < 1e15 else text
     # Our exports put an apostrophe before what a spreadsheet would run as a formula.
@@ -46,10 +47,13 @@ def combine(*codes: Lanes) -> Lanes:
     """A number from 0 for each combination of codes, in order of first appearance."""
     import pandas as pd
 
-    combined = np.zeros(len(codes[0]), np.int64)
-    for each in codes:
-        combined = pd.factorize(combined * (int(each.max(initial=0)) + 1) + each)[0]
-    return combined
+    combined = np.asarray(codes[0], np.int64)
+    for each in codes[1:]:
+        size = int(each.max(initial=0)) + 1
+        if int(combined.max(initial=0)) * size > 2**62:
+            combined = pd.factorize(combined)[0]
+        combined = combined * size + each
+    return pd.factorize(combined)[0]
 
 
 def count(combined: Lanes) -> int:

@@ -7,12 +7,20 @@ import numpy as np
 
 from vod_engine.batch import Progress
 from vod_engine.data.roles import Roles, counted
-from vod_engine.data.table import Coder, Column, Table, check_size, column_names, stack_tables
+from vod_engine.data.table import (
+    Coder,
+    Column,
+    Table,
+    check_size,
+    clean,
+    column_names,
+    stack_tables,
+)
 from vod_engine.errors import InputError
 from vod_engine.lanes import Lanes
 
 SESSION, TREATMENT = "z-Tree session", "z-Tree treatment"
-ROWS_A_CHUNK = 5_000
+ROWS_A_CHUNK, CELLS_A_CHUNK = 5_000, 20_000
 
 
 def _is_header(row: list[str], *tables: str) -> bool:
@@ -30,20 +38,20 @@ class _Block:
         self.names = column_names([SESSION, TREATMENT, "", *header])
         self.coders = {n: Coder() for n, cell in enumerate(("s", "t", "", *header)) if cell}
         self.parts: dict[int, list[Lanes]] = {number: [] for number in self.coders}
-        self.waiting: list[list[str]] = []
+        self.waiting: list[str] = []
         self.rows: list[int] = []
 
     def add(self, number: int, row: list[str]) -> None:
         width = len(self.names)
-        self.waiting.append(row if len(row) == width else (row + [""] * width)[:width])
+        self.waiting += row if len(row) == width else (row + [""] * width)[:width]
         self.rows.append(number)
-        if len(self.waiting) == ROWS_A_CHUNK:
+        if len(self.waiting) > CELLS_A_CHUNK:
             self._encode()
 
     def _encode(self) -> None:
-        cells = np.array(self.waiting, object).reshape(-1, len(self.names))
         for number, coder in self.coders.items():
-            self.parts[number].append(coder.encode(cells[:, number]))
+            cells = self.waiting[number :: len(self.names)]
+            self.parts[number].append(np.fromiter(map(coder.__getitem__, cells), np.int32))
         self.waiting = []
 
     def table(self) -> Table:
@@ -60,14 +68,17 @@ def read_ztree(name: str, records: Iterable[list[str]], progress: Progress) -> T
     block, practice = None, 0
     for number, row in enumerate(records, 1):
         if number % ROWS_A_CHUNK == 0:
-            check_size(name, number)
+            check_size(name, number, len(row))
             progress(0, 1)
         if len(row) < 4 or row[2].strip() != "subjects":
             continue
-        if _is_header(row, "subjects"):
+        if row[3].isdigit() and row[3] != "0":
+            if block:
+                block.add(number, row)
+        elif _is_header(row, "subjects"):
             header = ("Period", *(cell.strip() for cell in row[4:]))
             block = blocks[header] = blocks.get(header) or _Block(header)
-        elif row[3] == "0" or row[3].startswith("-"):
+        elif clean(row[3]) == "0" or row[3].startswith("-"):
             practice += 1
         elif block:
             block.add(number, row)

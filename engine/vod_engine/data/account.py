@@ -1,0 +1,53 @@
+"""The sentences that tell a user what was taken for what, and what was found."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vod_engine.data.roles import SINGLE, Roles, counted, listed
+from vod_engine.data.table import Table
+from vod_engine.game import MISSING, Game
+
+
+def describe_roles(table: Table, roles: Roles, yes: list[str], no: list[str]) -> list[str]:
+    shape = "one column a player" if roles.players else "one row a decision"
+    taken = [
+        f"{role} = {listed(roles.columns_of(role), 12)}"
+        for role in ("session", *SINGLE, "players")
+        if roles.columns_of(role)
+    ]
+    notes = [f"Read as {table.layout or shape}, with {', '.join(taken)}."]
+    meanings = {"volunteering": yes, "holding back": no}
+    if said := [f"{listed(values)} for {what}" for what, values in meanings.items() if values]:
+        notes.append(f"Took {' and '.join(said)}.")
+    if not roles.round and not table.layout:
+        notes.append("Took the order of the rows for the order of the rounds.")
+    unused = [
+        name for name, column in table.columns.items()
+        if name not in roles.columns and (column.codes.any() or not name.startswith("column "))
+    ]  # fmt: skip
+    if roles.players and unused:
+        notes.append(f"Not taken for players: {listed(unused)}.")
+    return [*notes, *table.notes]
+
+
+def describe_games(games: Sequence[Game]) -> list[str]:
+    def reach(values: list[int]) -> str:
+        return f"{min(values):,}" + (f" to {max(values):,}" if max(values) > min(values) else "")
+
+    rounds, players = [game.rounds for game in games], [game.players for game in games]
+    shape = f"{reach(players)} players and {reach(rounds)} rounds"
+    notes = [f"Found {counted(len(games), 'game')} of {shape}."]
+    gaps = [gap for game in games if (gap := np.count_nonzero(game.actions == MISSING))]
+    if gaps:
+        notes.append(
+            f"Missing: {counted(int(sum(gaps)), 'choice')} in "
+            f"{counted(len(gaps), 'game')}. A round with a missing choice is in no pattern and is "
+            "left out of the percentages."
+        )
+    if short := [game for game in games if game.rounds < max(game.players, 3)]:
+        notes.append(
+            f"Too short to show any pattern: {counted(len(short), 'game')} "
+            f"({listed([game.label for game in short], 3)})."
+        )
+    return notes

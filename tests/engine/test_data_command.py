@@ -115,14 +115,7 @@ def human_lni(shared):
     return lni_table(read_games(shared / "data" / "human_decisions.csv")).set_index("condition")
 
 
-WEAK_SOLITARY = pytest.mark.xfail(
-    strict=True, reason="compared_counts leaves a weak player's solitary rounds out of 'other'"
-)
-
-
-@pytest.mark.parametrize(
-    "condition", ["symmetric", pytest.param("asymmetric-1", marks=WEAK_SOLITARY), "asymmetric-2"]
-)
+@pytest.mark.parametrize("condition", ["symmetric", "asymmetric-1", "asymmetric-2"])
 def test_human_means_are_the_experiment_values(human_lni, condition):
     rows = human_lni.loc[condition]
     assert ((rows.low < rows.value) & (rows.value < rows.high)).all()

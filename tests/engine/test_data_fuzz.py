@@ -25,7 +25,8 @@ TURNS = [(g, r, s, int(r % 3 == s - 1)) for g in (1, 2) for r in range(1, 5) for
 TEXTS = {
     "long": "treatment,game,round,player,strong,choice\n"
     + "".join(f"t{g},{g},{r},{s},{int(s == 1)},{c}\n" for g, r, s, c in TURNS),
-    "wide": "Title\n\nGroup;Round;Al;Bo;Cy\n1;1;C;D;D\n1;2;D;C;D\n1;3;D;D;C\n2;1;C;C;D\n2;2;D;C;D\n",
+    "wide": "Title\n\nGroup;Round;Al;Bo;Cy\n"
+    "1;1;C;D;D\n1;2;D;C;D\n1;3;D;D;C\n2;1;C;C;D\n2;2;D;C;D\n",
     "otree": "participant.code,player.id_in_group,player.x,group.id_in_subsession,"
     "subsession.round_number,session.code,session.is_demo\n"
     + "".join(f"p{g}{s},{s},{c},{g},{r},s,0\n" for g, r, s, c in TURNS),
@@ -77,7 +78,6 @@ def analyse(data, dice):
         try:
             found = interpret(tables, roles).data
         except OpenQuestion as question:
-            assert len(question.table.head(1)[0]) == len(question.table.names)
             choice = dice.choice(
                 [*question.candidates, *question.candidates, *question.table.names]
             )

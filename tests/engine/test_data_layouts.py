@@ -181,6 +181,12 @@ def test_workbook_sheets_of_games_are_read_and_others_named(tmp_path):
     assert any(note.endswith("no table of rounds: 'Notes'.") for note in result.notes)
 
 
+def test_a_merged_cell_names_the_group_of_all_its_rows(tmp_path):
+    wide = LONG.pivot(index=["game", "round"], columns="player", values="choice")
+    wide.add_prefix("P").to_excel(tmp_path / "merged.xlsx", startrow=1, startcol=2)
+    assert actions(read_games(tmp_path / "merged.xlsx")) == ACTIONS.tolist()
+
+
 def test_several_files_keep_their_groups_apart_and_are_asked_about_in_turn():
     coded = LONG.assign(choice=2 - LONG.choice).rename(columns={"choice": "pick"})
     texts = {"a": LONG, "b": coded, "c": coded}

@@ -6,9 +6,15 @@ import pandas as pd
 import pytest
 
 from vod_engine import InputError, games_table
-from vod_engine.data import OpenQuestion, Roles, TableError, interpret, read_files, read_text
-from vod_engine.data import table as table_module
-from vod_engine.data.reading import MAX_BYTES
+from vod_engine.data import (
+    OpenQuestion,
+    Roles,
+    TableError,
+    interpret,
+    limits,
+    read_files,
+    read_text,
+)
 
 
 def long(games=2, rounds=9, players=3):
@@ -99,7 +105,7 @@ def test_two_round_columns_are_asked_about_unless_they_agree():
 def test_a_column_that_sums_up_the_players_is_not_taken_for_one():
     table = pd.DataFrame({"Al": [1, 0, 0, 1], "Bo": [0, 1, 0, 1], "Provided": [1, 1, 0, 1]})
     assert asked(table).role == "players"
-    assert read(table, players=["al", "bo"]).data.games[0].players == 2
+    assert read(table, players=["al", "bo"], round="", game="").data.games[0].players == 2
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "-", "row", "round"])
@@ -181,13 +187,13 @@ def test_conditions_take_given_costs_and_say_where_theirs_came_from():
 
 def test_input_past_a_limit_is_refused(tmp_path, monkeypatch):
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(MAX_BYTES + 1)
+        file.truncate(limits.MAX_BYTES + 1)
     with pytest.raises(InputError, match="limit of 300 MB"):
         read_files([tmp_path / "huge.csv"])
     book = openpyxl.Workbook()
     book.active["A1"], book.active["Z9"] = "round", "stray"
     book.save(tmp_path / "stray.xlsx")
-    monkeypatch.setattr(table_module, "MAX_CELLS", 100)
+    monkeypatch.setattr(limits, "MAX_CELLS", 100)
     with pytest.raises(InputError, match="100 cells"):
         read_files([tmp_path / "stray.xlsx"])
     with pytest.raises(InputError, match="100 cells"):

@@ -20,7 +20,7 @@ from vod_engine.data import (
     with_target,
 )
 from vod_engine.data.importing import study_data
-from vod_engine.data.reading import MAX_BYTES
+from vod_engine.data.limits import MAX_BYTES
 from vod_engine.data.roles import SEVERAL, SPLIT, counted
 from vod_engine.data.sequence import is_sequence
 from vod_engine.errors import InputError

@@ -11,11 +11,12 @@ from vod_engine.data.exports import (
     with_target,
 )
 from vod_engine.data.importing import Imported, interpret, read_games
-from vod_engine.data.reading import SUFFIXES, read_bytes, read_files, read_text
+from vod_engine.data.reading import SUFFIXES, read_bytes, read_files
 from vod_engine.data.roles import HELP as ROLE_HELP
 from vod_engine.data.roles import OpenQuestion, Roles, TableError
 from vod_engine.data.sequence import read_sequence
 from vod_engine.data.table import Table
+from vod_engine.data.text import read_text
 
 __all__ = [
     "ROLE_HELP",

@@ -4,10 +4,13 @@ import numpy as np
 
 from vod_engine.data.entries import Entries, check_duplicates
 from vod_engine.data.layouts import OTREE_DEMO, OWN
+from vod_engine.data.limits import (
+    MAX_ROWS,
+)
 from vod_engine.data.members import fix_members
 from vod_engine.data.roles import counted
 from vod_engine.data.seating import Seating, player_names, strong_seats
-from vod_engine.data.table import MAX_ROWS, combine, count, firsts
+from vod_engine.data.table import combine, count, firsts
 from vod_engine.data.words import YES
 from vod_engine.game import MISSING, PLAYERS, Game
 from vod_engine.lanes import Lanes

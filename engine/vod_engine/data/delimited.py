@@ -12,7 +12,10 @@ from itertools import islice
 import numpy as np
 
 from vod_engine.batch import Progress
-from vod_engine.data.table import ABSENT, Coder, Column, Table, check_size, clean, column_names
+from vod_engine.data.limits import (
+    check_size,
+)
+from vod_engine.data.table import ABSENT, Coder, Column, Table, clean, column_names
 from vod_engine.data.words import DEFECTS, RECOGNISED, VOLUNTEERS, key
 from vod_engine.data.ztree import is_ztree, read_ztree
 from vod_engine.errors import InputError
@@ -51,9 +54,9 @@ def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _head(text: Text) -> tuple[str, Rows]:
+def _head(data: bytes, encoding: str = "utf-8") -> tuple[str, Rows]:
     """The separator that makes the likeliest table of the first lines, and those rows."""
-    lines = text.lines().readlines(LARGE_BYTES // 2)[:HEAD_ROWS]
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding).readlines(LARGE_BYTES // 2)[:HEAD_ROWS]
     splits = {}
     for separator in SEPARATORS:
         with suppress(csv.Error):
@@ -96,7 +99,7 @@ def _is_measurement(name: str, cells: list[str]) -> bool:
 
 
 def read_delimited(text: Text, progress: Progress) -> Table:
-    name, (separator, head) = text.name, _head(text)
+    name, (separator, head) = text.name, _head(text.data, text.encoding)
     if is_ztree(head):
         return read_ztree(name, _records(text.lines(), separator), progress)
     if not any(_filled(row) > 1 for row in head):

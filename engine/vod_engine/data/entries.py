@@ -7,8 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vod_engine.data.choices import read_actions
+from vod_engine.data.limits import (
+    check_size,
+)
 from vod_engine.data.roles import Roles, TableError, quoted
-from vod_engine.data.table import ABSENT, Column, Table, check_size, combine, count, firsts
+from vod_engine.data.table import ABSENT, Column, Table, combine, count, firsts
 from vod_engine.data.words import NAMES
 from vod_engine.game import MISSING
 from vod_engine.lanes import Lanes

@@ -6,8 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from vod_engine.data.limits import (
+    check_size,
+)
 from vod_engine.data.roles import Roles
-from vod_engine.data.table import Column, Table, check_size, stack, stack_tables, text_column
+from vod_engine.data.table import Column, Table, stack, stack_tables, text_column
 
 OTREE_APP, OTREE_ALL = "oTree's per-app export", "oTree's all-apps export"
 EXPERIMENT, OWN = "the 2016 experiment's layout", "a VOD Lab export"

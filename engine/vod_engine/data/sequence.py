@@ -4,8 +4,11 @@ import re
 
 import numpy as np
 
+from vod_engine.data.limits import (
+    check_size,
+)
 from vod_engine.data.roles import Roles
-from vod_engine.data.table import Table, check_size, text_column
+from vod_engine.data.table import Table, text_column
 from vod_engine.errors import InputError
 from vod_engine.game import PLAYERS
 

@@ -9,26 +9,18 @@ from typing import Any
 
 import numpy as np
 
+from vod_engine.data.limits import (
+    check_size,
+)
 from vod_engine.data.roles import Roles
 from vod_engine.data.words import MISSING_WORDS
-from vod_engine.errors import InputError
 from vod_engine.files import FORMULA_START
 from vod_engine.lanes import Lanes
 
-MAX_ROWS = 5_000_000
-MAX_CELLS = 100_000_000
 # ABSENT is for rows whose z-Tree treatment or oTree app has no such column.
 EMPTY, ABSENT = 0, 1
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,]0+|([.,][0-9]+)?[eE][-+]?[0-9]{1,2})?")
-
-
-def check_size(name: str, rows: int, columns: int = 1) -> None:
-    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
-        raise InputError(
-            f"{name} is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. "
-            "Analyse it in parts, or remove what you do not need."
-        )
 
 
 def clean(cell: object) -> str:

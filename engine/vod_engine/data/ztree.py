@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from vod_engine.batch import Progress
+from vod_engine.data.limits import (
+    check_size,
+)
 from vod_engine.data.roles import Roles, counted
 from vod_engine.data.table import (
     Coder,
     Column,
     Table,
-    check_size,
     clean,
     column_names,
     stack_tables,

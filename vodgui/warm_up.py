@@ -19,7 +19,7 @@ def start(study: Study) -> None:
     frozen = getattr(sys, "frozen", False)
     command = [sys.executable, *(["--warm-up"] if frozen else ["-m", "vod_engine.warm_up"])]
     for names in ([*first, *rest], [*RECORDING, *BATCH]):
-        if missing := [name for name in names if not is_compiled(name)]:
+        if missing := [name for name in names if name not in _compiling and not is_compiled(name)]:
             process = subprocess.Popen([*command, *missing], stderr=subprocess.DEVNULL)
             _compiling.update(dict.fromkeys(missing, process))
 

@@ -167,6 +167,7 @@ class Window(QMainWindow):
 
     def shut_down(self) -> None:
         self.hide()
+        self.document.history.blockSignals(True)  # it signals even as it is destroyed
         self.view.left()
         workers = self.findChildren(Worker)
         for worker in workers:

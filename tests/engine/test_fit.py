@@ -92,4 +92,4 @@ def test_the_experiment_figures_are_those_of_the_raw_games(shared):
     for name, stated in find_target(None, "experiment").conditions.items():
         assert raw.conditions[name].mean == pytest.approx(stated.mean, abs=0.051)
         assert raw.conditions[name].sd == pytest.approx(stated.sd, abs=0.051)
-        assert raw.conditions[name].efficiency == pytest.approx(stated.efficiency, abs=0.5)
+        assert raw.conditions[name].efficiency == pytest.approx(stated.efficiency, abs=0.051)

@@ -40,7 +40,7 @@ class SeatDialog(QDialog):
             for seat, cost in enumerate(study.payoffs.costs)
         ]
         self.boxes[0].setChecked(True)
-        self.rounds = Entry("Rounds")
+        self.rounds = Entry("Rounds of the game")
         self.rounds.setText(str(CLASS_ROUNDS))
         self.problem = label(style="problem", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

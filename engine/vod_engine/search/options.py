@@ -15,7 +15,7 @@ OPTIONS = (
         choices=("means", "spread"),
     ),
     Parameter(
-        "effort", "Effort", 1.0, "Scales the length of the search.", low=0.05, high=100,
+        "effort", "Effort", 1.0, "Scales the length of the search.", low=0.01, high=20,
         usual=(0.25, 4),
     ),
     Parameter(

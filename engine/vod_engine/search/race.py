@@ -1,23 +1,25 @@
 """The search: a random scan of every shape, then CMA-ES runs of which ever fewer go on."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from math import ceil
+from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
 
 from vod_engine.lanes import Lanes
 from vod_engine.search.goal import Bench, Goal
+from vod_engine.search.runner import POPULATION, Runner
 from vod_engine.search.space import Shape
-from vod_engine.setting import Setting
 
 Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 """Like `map`, but on all cores."""
 
-SCAN_POINTS, SCAN_BATCH, SCAN_GAMES = 8192, 64, 32
-POPULATION, FIRST_STEP = 24, 0.15
+SCAN_POINTS, SCAN_BATCH, SCAN_GAMES, POINTS_AN_AXIS = 65_536, 256, 16, 64
+# The scan is rough, so for each place in the race this many batches get a second look.
+SECOND_LOOKS, SECOND_POINTS, SECOND_GAMES = 5, 6, 96
 
 
 @dataclass(frozen=True)
@@ -30,44 +32,41 @@ class Heat:
 
 def heats(effort: float) -> tuple[Heat, ...]:
     """More games as the field narrows, since ever smaller differences have to be told apart."""
-    plan = ((12, 12, 48), (4, 24, 96), (2, 24, 288))
-    return tuple(Heat(runners, ceil(length * effort), games) for runners, length, games in plan)
+    plan = ((12, 16, 32), (4, 30, 64), (2, 40, 128))
+    # Extra effort goes as much into more runs as into longer ones.
+    scale = sqrt(effort)
+    return tuple(
+        Heat(ceil(runs * scale), ceil(length * scale), games) for runs, length, games in plan
+    )
 
 
-class Runner:
-    """One CMA-ES run within one shape."""
+def _scan_batches(
+    bench: Bench, shapes: Sequence[Shape], points: float
+) -> list[tuple[Shape, Lanes]]:
+    """Random points, fewer in shapes with larger tables, which are slower to play."""
+    dice, batches = np.random.default_rng(bench.seed), []
+    weights = np.array([1 / max(shape.setting.rows(bench.study.players), 4) for shape in shapes])
+    for shape, share in zip(shapes, weights / weights.sum(), strict=True):
+        # Some points lie on the cube's walls, where the best setting often is.
+        count = min(ceil(points * share), POINTS_AN_AXIS ** len(shape.reals))
+        drawn = dice.uniform(-0.05, 1.05, (count, len(shape.reals))).clip(0, 1)
+        batches += [(shape, part) for part in np.array_split(drawn, ceil(count / SCAN_BATCH))]
+    return batches
 
-    def __init__(self, bench: Bench, goal: Goal, shape: Shape, start: Lanes, seed: int) -> None:
-        from cmaes import CMA
 
-        self.bench, self.goal, self.shape = bench, goal, shape
-        self.point, self.distance = start, np.inf
-        # The library needs two dimensions at least. Spare ones change nothing.
-        mean = np.pad(start, (0, max(2 - len(start), 0)), constant_values=0.5)
-        self.optimiser = CMA(mean, FIRST_STEP, seed=seed, population_size=POPULATION)
+def _qualify(entries: Sequence[tuple[float, Shape]], places: int) -> list[int]:
+    """The closest entries, but only a third of them of one size while other sizes are waiting.
 
-    @property
-    def setting(self) -> Setting:
-        return self.shape.at(self.point)
-
-    def _fold(self, unbounded: Lanes) -> Lanes:
-        """The cube's walls are mirrors, so that every candidate is allowed."""
-        return np.asarray(np.abs((unbounded[..., : len(self.shape.reals)] + 1) % 2 - 1))
-
-    def step(self, games: int, stream: int) -> None:
-        """One generation. The centre stands for the run: its luckiest candidate would flatter."""
-        if not self.shape.reals or self.optimiser.should_stop():
-            self.judge(games, stream)
-            return
-        asked = np.array([self.optimiser.ask() for _ in range(POPULATION)])
-        points = self._fold(np.vstack([self.optimiser.mean, asked]))
-        distances = self.goal.distance(self.bench.play(self.shape, points, games, stream))
-        self.optimiser.tell(list(zip(asked, distances[1:], strict=True)))
-        self.point, self.distance = self._fold(self.optimiser.mean), float(distances[0])
-
-    def judge(self, games: int, stream: int) -> None:
-        figures = self.bench.play(self.shape, self.point[None], games, stream)
-        self.distance = float(self.goal.distance(figures)[0])
+    Each size of plan or memory has its own optimum, and the one that is easiest to find would
+    otherwise crowd out a better one.
+    """
+    ahead: Counter[tuple[int, ...]] = Counter()
+    ranked = []
+    for index in sorted(range(len(entries)), key=lambda index: entries[index][0]):
+        sizes = entries[index][1].sizes
+        ranked.append((ahead[sizes] >= ceil(places / 3), len(ranked), index))
+        ahead[sizes] += 1
+    return [index for *_, index in sorted(ranked)[:places]]
 
 
 class Race:
@@ -77,13 +76,7 @@ class Race:
         self, bench: Bench, shapes: Sequence[Shape], goals: Sequence[Goal], effort: float
     ) -> None:
         self.bench, self.goals, self.heats = bench, goals, heats(effort)
-        dice = np.random.default_rng(bench.seed)
-        each = ceil(SCAN_POINTS * effort / len(shapes))
-        self.batches = [
-            (shape, dice.random((min(each - first, SCAN_BATCH), len(shape.reals))))
-            for shape in shapes
-            for first in (range(0, each, SCAN_BATCH) if shape.reals else [each - 1])
-        ]
+        self.batches = _scan_batches(bench, shapes, SCAN_POINTS * effort)
         self.fields: list[list[Runner]] = []
         self.generation, self.generations = 0, sum(heat.generations for heat in self.heats)
 
@@ -106,7 +99,9 @@ class Race:
         for figures in spread_out(self._scan, self.batches):
             scanned.append(figures)
             yield len(figures) * SCAN_GAMES
-        self.fields = [self._line_up(goal, scanned) for goal in self.goals]
+        for field in spread_out(partial(self._line_up, scanned=scanned), self.goals):
+            self.fields.append(field)
+            yield 0
         for heat in self.heats:
             yield from self._run_heat(heat, spread_out)
 
@@ -114,20 +109,26 @@ class Race:
         return self.bench.play(*batch, SCAN_GAMES, 0)
 
     def _line_up(self, goal: Goal, scanned: Sequence[Lanes]) -> list[Runner]:
-        """A runner at the best point of each of the best batches."""
+        """Runners at the best points, by a second look at each promising batch's best few."""
         distances = [goal.distance(figures) for figures in scanned]
-        runners: list[Runner] = []
-        for index in np.argsort([each.min() for each in distances], kind="stable"):
-            if len(runners) < self.heats[0].runners:
-                shape, points = self.batches[index]
-                start, seed = points[distances[index].argmin()], (self.bench.seed + index) % 2**32
-                runners.append(Runner(self.bench, goal, shape, start, int(seed)))
-        return runners
+        shapes = [shape for shape, _ in self.batches]
+        entries = [(each.min(), shape) for each, shape in zip(distances, shapes, strict=True)]
+        starts, finalists = [], []
+        for index in _qualify(entries, SECOND_LOOKS * self.heats[0].runners):
+            shape, points = self.batches[index]
+            best = points[np.argsort(distances[index], kind="stable")[:SECOND_POINTS]]
+            again = goal.distance(self.bench.play(shape, best, SECOND_GAMES, 1))
+            starts.append(best[again.argmin()])
+            finalists.append((again.min(), shape))
+        return [
+            Runner(self.bench, goal, finalists[i][1], starts[i], (self.bench.seed + i) % 2**32)
+            for i in _qualify(finalists, self.heats[0].runners)
+        ]
 
     def _run_heat(self, heat: Heat, spread_out: Map) -> Iterator[int]:
         for field in self.fields:
-            field.sort(key=lambda runner: runner.distance)
-            del field[heat.runners :]
+            entries = [(runner.distance, runner.shape) for runner in field]
+            field[:] = [field[index] for index in _qualify(entries, heat.runners)]
         runners = [runner for field in self.fields for runner in field]
         for left in reversed(range(heat.generations)):
             self.generation += 1

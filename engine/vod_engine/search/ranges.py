@@ -12,10 +12,11 @@ import numpy as np
 
 from vod_engine.lanes import Lanes
 from vod_engine.parameters import Parameter, Value
-from vod_engine.search.race import Map, Runner
+from vod_engine.search.race import Map
+from vod_engine.search.runner import Runner
 from vod_engine.search.space import Shape, Space, levels
 
-WALKERS, STEPS, GAMES, STREAM = 32, 60, 288, 1
+WALKERS, STEPS, GAMES, STREAM = 32, 60, 288, 2**30
 PINNED_SHARE = 0.5
 
 

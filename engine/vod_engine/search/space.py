@@ -26,10 +26,16 @@ class Shape:
 
     def values(self, points: Lanes) -> dict[str, Lanes]:
         """From points by (..., real) to each parameter's values."""
-        return {
-            each.name: np.interp(points[..., axis], (0, 1), each.span)
-            for axis, each in enumerate(self.reals)
-        }
+        values = {}
+        for axis, each in enumerate(self.reals):
+            # A range from zero is searched more finely near zero, where a small step matters most.
+            share = points[..., axis] ** (2 if each.span[0] == 0 else 1)
+            values[each.name] = np.interp(share, (0, 1), each.span)
+        return values
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(value for _, value in self.setting.items if isinstance(value, int))
 
     def at(self, point: Lanes) -> Setting:
         """Rounded, so that what is printed is exactly what is scored."""

@@ -4,6 +4,8 @@ A convention names the players who are due to volunteer. A player scores three o
 leaning plus how well each has lately predicted the others' choices, and follows the best.
 """
 
+from dataclasses import replace
+
 from vod_engine.lanes import (
     Lanes,
     Note,
@@ -51,7 +53,7 @@ PARAMETERS = (
         "How strongly a cost advantage suggests that the cheapest player should go.", "c",
         high=1000, usual=(0, 30),
     ),
-    FORGETTING,
+    replace(FORGETTING, default=0.5),
     Parameter(
         "lapse", "Lapse rate", 0.01, "The chance of acting as if there were no convention.", "ω",
         usual=(0, 0.2),

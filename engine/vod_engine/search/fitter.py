@@ -122,7 +122,8 @@ def fit(
     goals = [Goal.of(target, study, spread) for target in targets]
     dice = np.random.default_rng([study.seed, study.stream, 1])
     bench = Bench(study, spread, seed=int(dice.integers(2**62)))
-    race, survey = Race(bench, space.shapes(dice), goals, options.effort), Survey(options.effort)
+    race = Race(bench, space.shapes(dice), goals, options.effort)
+    survey = Survey(space, race, options.effort)
     total, done, told = race.work + survey.work + len(goals) * study.games, 0, 0
 
     def report(more: int) -> None:
@@ -138,7 +139,7 @@ def fit(
             if on_update and race.generation > told:
                 told, leader = race.generation, race.leaders()[0]
                 on_update(Update(told, race.generations, leader.setting, leader.distance))
-        for work in survey.run(space, race.leaders()[0], spread_out):
+        for work in survey.run(spread_out):
             done += work
             report(0)
     finally:

@@ -45,7 +45,7 @@ def _scan_batches(
 ) -> list[tuple[Shape, Lanes]]:
     """Random points, fewer in shapes with larger tables, which are slower to play."""
     dice, batches = np.random.default_rng(bench.seed), []
-    weights = np.array([1 / max(shape.setting.rows(bench.study.players), 4) for shape in shapes])
+    weights = np.array([1 / max(shape.rows, 4) for shape in shapes])
     for shape, share in zip(shapes, weights / weights.sum(), strict=True):
         # Some points lie on the cube's walls, where the best setting often is.
         count = min(ceil(points * share), POINTS_AN_AXIS ** len(shape.reals))
@@ -61,7 +61,7 @@ def _qualify(entries: Sequence[tuple[float, Shape]], places: int) -> list[int]:
     otherwise crowd out a better one.
     """
     ahead: Counter[tuple[int, ...]] = Counter()
-    ranked = []
+    ranked: list[tuple[bool, int, int]] = []
     for index in sorted(range(len(entries)), key=lambda index: entries[index][0]):
         sizes = entries[index][1].sizes
         ranked.append((ahead[sizes] >= ceil(places / 3), len(ranked), index))
@@ -78,6 +78,7 @@ class Race:
         self.bench, self.goals, self.heats = bench, goals, heats(effort)
         self.batches = _scan_batches(bench, shapes, SCAN_POINTS * effort)
         self.fields: list[list[Runner]] = []
+        self.entrants: list[Runner] = []  # for the first goal, with those that dropped out
         self.generation, self.generations = 0, sum(heat.generations for heat in self.heats)
 
     @property
@@ -102,6 +103,7 @@ class Race:
         for field in spread_out(partial(self._line_up, scanned=scanned), self.goals):
             self.fields.append(field)
             yield 0
+        self.entrants = list(self.fields[0])
         for heat in self.heats:
             yield from self._run_heat(heat, spread_out)
 

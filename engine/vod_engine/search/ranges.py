@@ -6,14 +6,14 @@ move all the real parameters, so one that another can make up for does not look 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import ceil, hypot
+from functools import partial
+from math import ceil, hypot, sqrt
 
 import numpy as np
 
 from vod_engine.lanes import Lanes
 from vod_engine.parameters import Parameter, Value
-from vod_engine.search.race import Map
-from vod_engine.search.runner import Runner
+from vod_engine.search.race import Map, Race
 from vod_engine.search.space import Shape, Space, levels
 
 WALKERS, STEPS, GAMES, STREAM = 32, 60, 288, 2**30
@@ -46,55 +46,64 @@ class Range:
 
 
 class Survey:
-    def __init__(self, effort: float) -> None:
-        self.steps = ceil(STEPS * effort)
+    """Runs once the race is over."""
+
+    def __init__(self, space: Space, race: Race, effort: float) -> None:
+        self.space, self.race, self.steps = space, race, ceil(STEPS * sqrt(effort))
         self.work = self.steps * WALKERS * GAMES
         self.ranges: tuple[Range, ...] = ()
 
-    def run(self, space: Space, best: Runner, spread_out: Map) -> Iterator[int]:
+    def _distances(self, shape: Shape, points: Lanes) -> Lanes:
+        return self.race.goals[0].distance(self.race.bench.play(shape, points, GAMES, STREAM))
+
+    def run(self, spread_out: Map) -> Iterator[int]:
         """Fills `ranges`, and yields the work done by each small step."""
-
-        def distances(shape: Shape, points: Lanes) -> Lanes:
-            return best.goal.distance(best.bench.play(shape, points, GAMES, STREAM))
-
-        limit = hypot(distances(best.shape, best.point[None])[0], best.goal.noise)
+        best = self.race.leaders()[0]
+        limit = hypot(self._distances(best.shape, best.point[None])[0], best.goal.noise)
         dice = np.random.default_rng([best.bench.seed, STREAM])
         walkers = np.tile(best.point, (WALKERS, 1))
         visited = [walkers]
         for _ in range(self.steps):
             if best.shape.reals:
                 tried = _propose(walkers, dice)
-                parts = spread_out(lambda part: distances(best.shape, part), np.split(tried, 2))
-                fits = np.concatenate(list(parts)) <= limit
-                walkers = np.where(fits[:, None], tried, walkers)
+                parts = spread_out(partial(self._distances, best.shape), np.split(tried, 2))
+                walkers = np.where(np.concatenate(list(parts))[:, None] <= limit, tried, walkers)
                 visited.append(walkers)
             yield WALKERS * GAMES
+        seen: dict[str, set[Value]] = {name: {value} for name, value in best.setting.items}
+        for name, values in best.shape.values(np.vstack(visited)).items():
+            seen[name] |= {float(values.min()), float(values.max())}
+        # Other runs may have ended far away, and other shapes may suit the walkers too.
+        rivals = [(runner.shape, runner.point[None]) for runner in self.race.entrants]
+        rivals += self._neighbours(best.shape, np.vstack([best.point, walkers]), dice)
+        distances = spread_out(lambda rival: self._distances(*rival), rivals)
+        for (shape, points), distance in zip(rivals, distances, strict=True):
+            if distance.min() <= limit:
+                for name, value in shape.at(points[distance.argmin()]).items:
+                    seen.setdefault(name, set()).add(value)
+            yield 0
+        for each in self.space.free_in(best.setting):
+            found = sorted(seen[each.name], key=partial(_position, each))
+            fitting = (found[0], found[-1]) if each.is_real else tuple(found)
+            self.ranges += (Range(each, best.setting.values[each.name], fitting),)
 
-        def some_walker_fits(change: tuple[str, Value]) -> bool:
-            shape = space.shape(setting.values | dict([change]))
-            if shape is None:
-                return False
-            # A real that only the other shape has is drawn at random.
-            known = dict(zip(best.shape.reals, np.vstack([best.point, walkers]).T, strict=True))
-            points = np.random.default_rng(best.bench.seed).random((WALKERS + 1, len(shape.reals)))
-            for axis, each in enumerate(shape.reals):
-                points[:, axis] = known.get(each, points[:, axis])
-            return bool(distances(shape, points).min() <= limit)
+    def _neighbours(
+        self, shape: Shape, points: Lanes, dice: np.random.Generator
+    ) -> Iterator[tuple[Shape, Lanes]]:
+        """The points in each shape that differs in one value. New reals are drawn at random."""
+        known = dict(zip(shape.reals, points.T, strict=True))
+        for each in self.space.free_in(shape.setting):
+            for level in () if each.is_real else levels(each):
+                other = self.space.shape(shape.setting.values | {each.name: level})
+                if other and other != shape:
+                    moved = dice.random((len(points), len(other.reals)))
+                    for axis, real in enumerate(other.reals):
+                        moved[:, axis] = known.get(real, moved[:, axis])
+                    yield other, moved
 
-        setting, reached = best.setting, best.shape.values(np.vstack(visited))
-        for each in space.free_in(setting):
-            value = setting.values[each.name]
-            if each.is_real:
-                ends = np.append(reached[each.name], value)
-                fitting: list[Value] = [float(ends.min()), float(ends.max())]
-            else:
-                order = each.choices or sorted({*levels(each), value})
-                verdicts = spread_out(some_walker_fits, [(each.name, level) for level in order])
-                fitting = []
-                for level, verdict in zip(order, verdicts, strict=True):
-                    fitting += [level] * (verdict or level == value)
-                    yield 0
-            self.ranges += (Range(each, value, tuple(fitting)),)
+
+def _position(parameter: Parameter, value: Value) -> float:
+    return parameter.choices.index(value) if isinstance(value, str) else value
 
 
 def _propose(walkers: Lanes, dice: np.random.Generator) -> Lanes:

@@ -23,6 +23,12 @@ class Shape:
 
     setting: Setting
     reals: tuple[Parameter, ...]
+    rows: int
+    """Of each of its tables."""
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return self.rows, *(value for _, value in self.setting.items if isinstance(value, int))
 
     def values(self, points: Lanes) -> dict[str, Lanes]:
         """From points by (..., real) to each parameter's values."""
@@ -32,10 +38,6 @@ class Shape:
             share = points[..., axis] ** (2 if each.span[0] == 0 else 1)
             values[each.name] = np.interp(share, (0, 1), each.span)
         return values
-
-    @property
-    def sizes(self) -> tuple[int, ...]:
-        return tuple(value for _, value in self.setting.items if isinstance(value, int))
 
     def at(self, point: Lanes) -> Setting:
         """Rounded, so that what is printed is exactly what is scored."""
@@ -83,7 +85,7 @@ class Space:
             return None
         if rows > max(MAX_SEARCHED_ROWS, self.start.rows(self.players)):
             return None
-        return Shape(setting, tuple(each for each in self.free_in(setting) if each.is_real))
+        return Shape(setting, tuple(each for each in self.free_in(setting) if each.is_real), rows)
 
     def shapes(self, dice: np.random.Generator) -> list[Shape]:
         """The start's own and, in random order, as good as all others up to MAX_SHAPES."""

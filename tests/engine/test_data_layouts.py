@@ -1,5 +1,7 @@
 """Each layout, written here from known games, must read back as those games."""
 
+import zipfile
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -185,6 +187,19 @@ def test_a_merged_cell_names_the_group_of_all_its_rows(tmp_path):
     wide = LONG.pivot(index=["game", "round"], columns="player", values="choice")
     wide.add_prefix("P").to_excel(tmp_path / "merged.xlsx", startrow=1, startcol=2)
     assert actions(read_games(tmp_path / "merged.xlsx")) == ACTIONS.tolist()
+
+
+def test_an_opendocument_sheet(tmp_path):
+    def row(cells):
+        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+        return f"<table:table-row>{''.join(map(cell.format, cells))}</table:table-row>"
+
+    rows = "".join(map(row, [LONG.columns, *LONG.to_numpy()]))
+    with zipfile.ZipFile(tmp_path / "class.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Games">{rows}</table:table>')
+    assert actions(read_games(tmp_path / "class.ods")) == ACTIONS.tolist()
 
 
 def test_several_files_keep_their_groups_apart_and_are_asked_about_in_turn():

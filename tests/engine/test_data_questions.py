@@ -108,6 +108,16 @@ def test_a_column_that_sums_up_the_players_is_not_taken_for_one():
     assert read(table, players=["al", "bo"], round="", game="").data.games[0].players == 2
 
 
+def test_a_player_is_not_lost_to_a_name_or_a_slip():
+    table = pd.DataFrame({"Round": [1, 2, 3], "Strong": [1, 0, 1], "Al": [0, 1, 0], "Timea": 0})
+    assert asked(table).candidates == ("Strong", "Al", "Timea")
+    assert read(table, players=["Strong", "Al", "Timea"]).data.games[0].players == 3
+    table = pd.DataFrame({"Round": [1, 2, 3], "Al": [*"CDD"], "Bo": [*"DCD"], "Cy": [*"xyC"]})
+    with pytest.raises(TableError, match="row 2 has 'x' in column 'Cy'"):
+        read(table)
+    assert read(table.assign(Cy=["yes", "no", "no"])).roles[0].players == ("Al", "Bo")
+
+
 @pytest.mark.parametrize("gap", ["", "NA", "-", "row", "round"])
 def test_a_missing_choice_is_not_a_defection(gap):
     table = with_cell(long(games=1), 13, "x", gap)

@@ -96,10 +96,11 @@ def player_columns(table: Table, roles: Roles) -> list[str]:
     binary = [name for name in free if _is_two_valued(table.columns[name])]
     pooled = _pooled(table, [name for name in binary if len(free[name]) > 1] or binary)
     pair = {value.casefold() for value in list(pooled)[:2]}
-    if pair <= VOLUNTEERS | DEFECTS:
-        numeric = pair <= {"0", "1"}
-        pair |= {word for word in VOLUNTEERS | DEFECTS if word.isdigit() == numeric}
-    return [name for name, tally in free.items() if _share(tally, pair) > 0.5]
+    if pair <= (spoken := (VOLUNTEERS | DEFECTS) - words.YES - words.NO):
+        pair = set(spoken)
+    # Counts and ids hold 0 and 1 too, but hardly any other column holds a C.
+    enough = 0.5 if all(value.isdigit() for value in pair) else 0
+    return [name for name, tally in free.items() if _share(tally, pair) > enough]
 
 
 def check_players(table: Table, roles: Roles, names: Sequence[str]) -> None:

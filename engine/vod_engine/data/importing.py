@@ -48,7 +48,7 @@ def _read_table(
         yes, no = read_meanings(own, roles, lenient=lenient)
         roles = roles.replace(volunteer=yes[0] if yes else None)
         notes, entries = describe_roles(own, roles, yes, no), read_entries(own, roles, yes)
-        if yes and not no and (entries.action == MISSING).any():
+        if yes and not no and table.layout != OWN and (entries.action == MISSING).any():
             raise entries.error(
                 f"every decision is {listed(yes)} or empty, and an empty cell is a missing choice. "
                 "Write holding back as 0 or D."

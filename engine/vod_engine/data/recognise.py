@@ -93,6 +93,14 @@ def _settle_shape(table: Table, roles: Roles) -> Roles:
         if free := free_columns(table, roles):
             raise _ask(table, roles, "player", free)
         raise TableError(table, roles, "no column is left for the players. Check the roles.")
+    if roles.strong and not (
+        is_constant(table.columns[roles.strong].codes, table.combine(*placed[:-1]))
+        and not any(key(name).startswith("weak") for name in names)
+    ):
+        # Here "Strong" may head one player's choices.
+        names = [name for name in table.names if name in (roles.strong, *names)]
+        problem = "which of the columns are players?"
+        raise OpenQuestion(table, roles.replace(strong=None), "players", names, problem)
     check_players(table, roles, names)
     return roles.replace(players=tuple(names), player="", decision="")
 

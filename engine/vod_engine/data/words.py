@@ -28,7 +28,7 @@ DECISIONS = SURE_DECISIONS + _words(
 RECOGNISED = frozenset(DECISIONS).union(*NAMES.values())
 OUTCOMES = re.compile(
     r"payoffs?$|(total)?profit$|points$|earnings?$|total$|sum$|success$|(num|n)?volunteers$"
-    r"|time|participate$|leavestage$|(last)?clientnumber$"
+    r"|time(d?out|.*ok)?$|participate$|leavestage$|(last)?clientnumber$"
 )
 # In a column with such a name, 1 and "yes" may well mean holding back.
 NEGATIVE_NAMES = re.compile(r"defect|freerid|shirk|abstain|keep|kept|holdback|not|^no|^pass")

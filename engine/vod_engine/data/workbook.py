@@ -38,11 +38,11 @@ def _check_unpacked(name: str, data: bytes) -> None:
                 check_size(name, int(corner[2]), width)
 
 
-def _sheet_text(sheet: "CalamineSheet", progress: Progress) -> str:
+def _sheet_text(sheet: "CalamineSheet", has_merges: bool, progress: Progress) -> str:
     """Tab-separated, with a cell that is merged down a column repeated in each of its rows."""
     left = sheet.start[1] if sheet.start else 0
     merged = defaultdict(list)
-    for (top, column), (bottom, last) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, last) in (has_merges and sheet.merged_cell_ranges) or ():
         if column == last and 0 <= column - left < sheet.width:
             for number in range(top + 1, min(bottom, sheet.total_height) + 1):
                 merged[number].append(column - left)
@@ -71,12 +71,13 @@ def read_workbook(name: str, data: bytes, progress: Progress) -> list[Table]:
             _check_unpacked(name, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        # calamine cannot list the merged cells of an OpenDocument file.
         merges = b"mimetypeapplication/vnd.oasis" not in data[:100]
         sheets = [book.get_sheet_by_name(own, load_merged_cells=merges) for own in shown]
         sheets = [sheet for sheet in sheets if sheet.height]
     tables, errors = {}, []
     for sheet in sheets:
-        text = _sheet_text(sheet, progress)
+        text = _sheet_text(sheet, merges, progress)
         try:
             own = f"{name}, sheet {sheet.name}" if len(sheets) > 1 else name
             tables[sheet.name] = read_text(text, own, progress)

@@ -5,6 +5,7 @@ python run.py vod ...        run the vod command
 python run.py test           run the checks and the tests
 python run.py benchmark      time every feature
 python run.py build          build the double-click app into dist/ and try it out
+python run.py try-install [PYTHON...]   install a wheel and the git URL elsewhere, and try them
 python run.py lock           write the newest allowed versions into packaging/locked.txt
 """
 
@@ -145,6 +146,9 @@ def main(words: list[str]) -> None:
         ]
         groups = ["--all-extras", "--group", "dev", "--group", "build"]
         call(uv(), "pip", "compile", "--quiet", "pyproject.toml", *options, *groups, "-o", LOCK)
+    elif command == "try-install":
+        install_system_packages(QT_LIBRARIES)
+        call(sys.executable, "packaging/try_wheel.py", uv(), *(rest or [sys.executable]))
     elif command == "vod":
         install_system_packages({})
         install()

@@ -17,32 +17,21 @@ if TYPE_CHECKING:
 SWITCH_INTERVAL = 0.0005
 
 
-def _collect_on_this_thread(app: QApplication) -> None:
-    """Left to itself, Python collects in any thread, and Qt objects must die in their own."""
-    gc.disable()
-
-    def collect() -> None:
-        # Young objects only: a full pass over numba and pandas would stall the window.
-        if gc.get_count()[0] > 2000:
-            gc.collect(0)
-
-    timer = QTimer(app, interval=100)
-    timer.timeout.connect(collect)
-    timer.start()
-
-
 def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window":
     from vod_engine.errors import InputError
     from vod_engine.learners import learner_problems
     from vodgui import warm_up
     from vodgui.bindings import THEMES
+    from vodgui.collector import Collector
     from vodgui.dialogs import preferences
     from vodgui.theme import theme
     from vodgui.window import Window
 
+    sys.setswitchinterval(SWITCH_INTERVAL)
     choice = str(preferences().value("theme"))
     theme.apply(choice if choice in THEMES else "system")
     window = Window()
+    Collector(window)
     window.show()
 
     def begin() -> None:
@@ -65,18 +54,16 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("files", nargs="*", type=Path, help="A study, or files of games.")
     parser.add_argument("--self-test", type=Path, metavar="DIR", help="Play, export and exit.")
     arguments = parser.parse_args(words)
-    gc.disable()
+    gc.disable()  # for a quicker launch; the window's Collector takes over
     app = QApplication(["vodgui"])
     app.setApplicationName("VOD Lab")
     app.setDesktopFileName("vod-lab")
-    sys.setswitchinterval(SWITCH_INTERVAL)
 
     from vodgui import warm_up
     from vodgui.crash import CrashDialog
 
     window = open_window(arguments.files, recover=not arguments.self_test)
     gc.freeze()
-    _collect_on_this_thread(app)
     try:
         if arguments.self_test:
             from vodgui.self_test import self_test

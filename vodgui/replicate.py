@@ -1,6 +1,7 @@
 """Replicates the thesis in the background, and opens the report."""
 
 import os
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -13,17 +14,18 @@ from vodgui.exports import Export, Exporter
 from vodgui.worker import Job
 
 
-def _write(report: Path, job: Job) -> None:
+def _write(show: bool, report: Path, job: Job) -> None:
     from vod_engine.replication import replicate
 
     for preset in ("Random", "CQ.362", "CX.1983"):
         warm_up.wait(job, Study.of(preset))
     replicate(report.parent, progress=job.progress)
-    job.send(QDesktopServices.openUrl, QUrl.fromLocalFile(report))
+    if show:
+        job.send(QDesktopServices.openUrl, QUrl.fromLocalFile(report))
 
 
-def replicate_into(exporter: Exporter, parent: Path) -> None:
+def replicate_into(exporter: Exporter, parent: Path, *, show: bool = True) -> None:
     """Into a new folder, so that nothing is overwritten."""
     folders = (parent / f"replication{f'-{number}' * (number > 1)}" for number in count(1))
     folder = next(folder for folder in folders if not os.path.lexists(folder))
-    exporter.write(Export(("html",), _write), folder / "report.html")
+    exporter.write(Export(("html",), partial(_write, show)), folder / "report.html")

@@ -1,3 +1,4 @@
+import gc
 import threading
 from collections import deque
 
@@ -127,6 +128,9 @@ def newcomer(qtbot, tmp_path, monkeypatch):
         window.deleteLater()
     warm_up.stop()
     qtbot.wait(10)
+    user.windows.clear()
+    gc.collect()
+    gc.enable()
     assert not [t for t in set(threading.enumerate()) - threads if not t.name.startswith("Dummy")]
 
 

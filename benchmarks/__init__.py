@@ -1,0 +1,1 @@
+"""Times each feature through the window, the command and the library."""

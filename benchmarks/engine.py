@@ -1,0 +1,83 @@
+"""The engine"""
+
+import shutil
+import statistics
+import subprocess
+from functools import partial
+from pathlib import Path
+
+from benchmarks.tools import Rows, seconds, vod
+from vod_engine import Setting, Study
+from vod_engine.batch import play_cells
+from vod_engine.learners import learners
+from vod_engine.presets import find_preset
+from vod_engine.runs import study_cells
+
+BASELINE = Path(__file__).resolve().parents[2] / "shared" / "baseline" / "scalar.c"
+COMMAND_GAMES = 5_000_000
+DECISIONS = 150_000_000
+
+
+def _nanoseconds(
+    study: Study, settings: int = 1, workers: int = 1, job_calls: float = 1e3
+) -> float:
+    """For one decision, scoring included."""
+    a_game = len(study.conditions) * study.length * study.players
+    games = 10 if settings > 1 else DECISIONS // a_game
+    cells = study_cells(study, range(settings))
+    work = partial(play_cells, cells, 1, games, study.lengths, workers=workers, job_calls=job_calls)
+    return seconds(work) / (settings * games * a_game) * 1e9
+
+
+def _baseline(program: Path, preset: str) -> float:
+    """Rounds a second."""
+    runs = (subprocess.check_output([program, preset, "100000"], text=True) for _ in range(3))
+    return statistics.median(float(printed.split()[-1]) for printed in runs)
+
+
+def _against_c(scratch: Path) -> Rows:
+    if not (BASELINE.exists() and shutil.which("cc")):
+        yield "The C baseline", "skipped: it needs cc and ../shared/baseline/scalar.c"
+        return
+    subprocess.run(["cc", "-O3", "-march=native", BASELINE, "-o", scratch / "scalar"], check=True)
+    for preset in ("CX.1983", "CQ.362"):
+        (scratch / "grid.csv").write_text(f"preset\n{preset}\n")
+        c_rate = _baseline(scratch / "scalar", preset)
+        words = f"sweep grid.csv --games {COMMAND_GAMES} --seed 1 --workers"
+        one, two = (
+            3 * COMMAND_GAMES * 150 / vod(f"{words} {n}", scratch, 1).seconds for n in (1, 2)
+        )
+        library = 1e9 / 3 / _nanoseconds(Study.of(preset))
+        yield f"{preset}: scalar C", f"{c_rate / 1e6:.1f} million rounds a second"
+        yield (
+            f"{preset}: library, one core",
+            f"{library / 1e6:.0f} million, {library / c_rate:.1f}× C",
+        )
+        yield (
+            f"{preset}: whole `vod sweep`, one core",
+            f"{one / 1e6:.0f} million, {one / c_rate:.1f}× C",
+        )
+        yield f"{preset}: whole `vod sweep`, two cores", f"{two / one:.2f}× one core"
+
+
+def measure(scratch: Path) -> Rows:
+    yield from _against_c(scratch)
+    planner = find_preset("CX.1983").setting
+    usual = _nanoseconds(Study.of(planner))
+    cases = {"CX.1983": usual}
+    for name, learner in learners().items():
+        cases[f"{learner.title}, defaults"] = _nanoseconds(Study.of(Setting(name)))
+    cases |= {
+        "Mixed seats": _nanoseconds(Study((planner, Setting("classicq"), Setting("convention")))),
+        "CQ.1947 (Φ = all)": _nanoseconds(Study.of("CQ.1947")),
+        "Φ = all, 150 rounds": _nanoseconds(Study.of("CQ.1947", rounds=150)),
+        "CX.1983, 8 players": _nanoseconds(Study.of(planner, 8)),
+        "Convention, 8 players": _nanoseconds(Study.of("Convention", 8)),
+        "CX.1983, 10 games a setting": _nanoseconds(Study.of(planner), settings=10_000),
+        "CX.1983, normal noise": _nanoseconds(Study.of(planner.replace(noise_shape="normal"))),
+        "CX.1983, altruistic": _nanoseconds(Study.of(planner.replace(preference="altruistic"))),
+        "CoordinateX, X = 12": _nanoseconds(Study.of(planner.replace(horizon=12))),
+        "SequenceX, X = 6": _nanoseconds(Study.of(Setting("sequencex", horizon=6))),
+    }
+    for what, cost in cases.items():
+        yield f"A decision: {what}", f"{cost:.1f} ns, {cost / usual:.1f}× CX.1983"

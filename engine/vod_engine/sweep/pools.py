@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from vod_engine.batch import all_cores
@@ -18,7 +19,7 @@ HEARTBEAT_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Pool:
-    executor: Executor
+    submit: Callable[[Callable[[Job], Lanes], Job], Future[Lanes]]
     ahead: int
     """How many jobs to keep handed out. It bounds memory, and the work that a pause lets finish."""
 
@@ -28,13 +29,15 @@ class Pool:
         handed: deque[Future[Lanes]] = deque()
         while True:
             room = self.ahead - len(handed)
-            handed.extend(self.executor.submit(play_job, job) for job in islice(left, room))
+            handed.extend(self.submit(play_job, job) for job in islice(left, room))
             if not handed:
                 return
-            if wait([handed[0]], HEARTBEAT_SECONDS).done:
-                yield handed.popleft().result()
-            else:
+            try:
+                handed[0].exception(HEARTBEAT_SECONDS)
+            except TimeoutError:
                 waiting()
+            else:
+                yield handed.popleft().result()
 
 
 @contextmanager
@@ -46,7 +49,7 @@ def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
     cores = workers or all_cores()
     threads = ThreadPoolExecutor(cores, thread_name_prefix="vod-sweep")
     try:
-        yield Pool(threads, 3 * cores)
+        yield Pool(threads.submit, 3 * cores)
     finally:
         threads.shutdown(cancel_futures=True)
 
@@ -74,9 +77,10 @@ def _cluster(address: str) -> Iterator[Pool]:
         with client:
             # Dask plays a lost worker's jobs again elsewhere. Workers may also join late.
             ahead = max(4 * sum(client.nthreads().values()), 64)
-            yield Pool(client.get_executor(pure=False), ahead)
+            # Not `get_executor`, whose futures wait forever once the scheduler is gone.
+            yield Pool(partial(client.submit, pure=False), ahead)
     except (CancelledError, ClosedClientError, CommClosedError, KilledWorker) as error:
         raise InputError(
-            f"The cluster at {address} failed: {str(error) or 'it closed'}. "
+            f"The cluster at {address} failed ({type(error).__name__}). "
             "Once it is back, repeat the sweep to resume it."
         ) from error

@@ -8,9 +8,17 @@ import pytest
 from vod_engine import InputError, Study
 from vod_engine.sweep import batches, open_sweep, pools, run_sweep, study_grid
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 AXES = {"alpha": "0.1 to 1 in 10", "gamma": "0 to 1 in 20"}
+
+
+@pytest.fixture(autouse=True)
+def _impatience():
+    """Dask would otherwise try a dead worker for half a minute."""
+    with dask.config.set({"distributed.comm.timeouts.connect": "5s"}):
+        yield
 
 
 @pytest.fixture

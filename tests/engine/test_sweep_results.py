@@ -86,7 +86,7 @@ def test_equal_rows_have_their_own_dice(tmp_path):
 
 def test_leaders_are_ranked_by_fresh_games(swept):
     leaders = swept.leaders
-    assert {own.row for own in leaders} == set(swept.order()[:20])
+    assert {own.row for own in leaders} == set(swept.order()[:10])
     assert [own.rmse for own in leaders] == sorted(own.rmse for own in leaders)
     assert all(own.stream >= swept.grid.size and own.games == 2000 for own in leaders)
     again = run(leaders[0].study(swept.grid))
@@ -159,7 +159,8 @@ def test_figures_name_their_parameters(swept, tmp_path):
 
 
 def test_the_recorded_fits_lie_in_our_range_for_ten_games(shared):
-    path, draws = shared / "data" / "thesis_fits.csv", 200
+    # A 40th draw lies between the lowest and highest of 39 with a chance of exactly 95%.
+    path, draws = shared / "data" / "thesis_fits.csv", 39
     recorded = pd.read_csv(path)["recorded_rmse"].to_numpy()
     grid = read_grid(path, BASE.replace(games=10))
     inside = np.zeros(grid.size, bool)
@@ -171,7 +172,7 @@ def test_the_recorded_fits_lie_in_our_range_for_ten_games(shared):
             values = average(counts, game_rounds(study.lengths, 10), "thesis")
             rmse = fit_by_condition(values, human_values(study))[..., -1, 0]
             # Three decimals were recorded, and many instances nearly always score the same.
-            low, high = np.percentile(rmse, [2.5, 97.5], axis=1).round(3)
+            low, high = np.percentile(rmse, [0, 100], axis=1).round(3)
             inside[rows] = (low <= recorded[rows]) & (recorded[rows] <= high)
     print(f"{inside.mean():.1%} of {grid.size} recorded fits are inside")
-    assert 0.925 < inside.mean() < 0.975
+    assert 0.93 < inside.mean() < 0.97

@@ -27,8 +27,6 @@ from vod_engine.sweep import (
     unfinished_seed,
 )
 
-SHOWN = 10
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -136,7 +134,7 @@ def _show_leaders(sweep: Sweep) -> None:
     names = ["id", *(name for name in sweep.grid.varied if len(sweep.grid.varied) <= 6)]
     fresh = any(leader.is_fresh for leader in sweep.leaders)
     table = [[*names, "rmse", *["95% interval", "games", "in the sweep"] * fresh]]
-    for own in sweep.leaders[:SHOWN]:
+    for own in sweep.leaders:
         again = [f"{own.rmse_low:.2f} to {own.rmse_high:.2f}", f"{own.games:,}"]
         cells = [sweep.text(own.row, name) or "-" for name in names]
         table.append([*cells, f"{own.rmse:.2f}", *[*again, f"{own.sweep_rmse:.2f}"] * fresh])

@@ -11,7 +11,7 @@ from vod_engine.study import Study
 from vod_engine.sweep.batches import decisions_a_game
 from vod_engine.sweep.grid import Grid
 
-LEADERS = 20
+LEADERS = 10
 FEWEST_GAMES, ENOUGH_GAMES = 2_000, 10_000
 MAX_DECISIONS = 200_000_000
 # Far above the stream of any row.

@@ -142,9 +142,9 @@ def append(sweep: Sweep, folder: Path, rows: Lanes) -> None:
 
 
 def finish(sweep: Sweep, folder: Path, waiting: Callable[[], None]) -> None:
-    tables.write_fits(sweep, folder / FITS, waiting)
-    tables.write_leaders(sweep, folder / LEADERS)
     with _using(folder):
+        tables.sort_fits(sweep, folder / PARTIAL, folder / FITS, waiting)
+        tables.write_leaders(sweep, folder / LEADERS)
         (folder / PARTIAL).unlink(missing_ok=True)
 
 

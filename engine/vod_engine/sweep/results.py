@@ -161,7 +161,10 @@ class Sweep:
             raise InputError(f"{name} is not in this sweep. Use: {', '.join(self.grid.columns)}.")
         column = self.grid.columns[name]
         if len(column.levels) <= most:
-            return column.codes, [value_text(level) for level in column.levels.tolist()]
+            levels = column.levels.tolist()
+            short = levels if column.is_choice else [value_text(float(f"{x:.5g}")) for x in levels]
+            distinct = len(set(short)) == len(levels)
+            return column.codes, short if distinct else [value_text(level) for level in levels]
         bins = np.arange(len(column.levels)) * most // len(column.levels)
         spans = np.split(column.levels, np.flatnonzero(np.diff(bins)) + 1)
         ends = (dict.fromkeys(f"{end:.4g}" for end in span[[0, -1]]) for span in spans)

@@ -26,9 +26,9 @@ from vod_engine.sweep.results import Sweep
 
 PROBES = 4
 DECISIONS_A_PROBE = 2_000_000
-# Work that one core does alone: writing a cell twice, and resampling a leader's games.
-SECONDS_A_CELL = 0.3e-6
-SECONDS_A_LEADER = 0.01
+# Work that one core does alone: writing a cell, and resampling a leader's games.
+SECONDS_A_CELL = 0.4e-6
+SECONDS_A_LEADER = 0.02
 
 
 def run_sweep(

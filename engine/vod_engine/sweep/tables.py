@@ -16,7 +16,7 @@ from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.leaders import Leader
 from vod_engine.sweep.results import DECIMALS, Sweep
 
-CELLS_A_CHUNK = 40_000
+CELLS_A_CHUNK = 20_000
 LEADER_FIELDS = [field.name for field in fields(Leader)]
 
 
@@ -63,6 +63,30 @@ def write_fits(sweep: Sweep, path: Path, waiting: Callable[[], None]) -> None:
         return fit_lines(sweep, rows)
 
     write_rows(path, sweep.names, sweep.grid.size, lines)
+
+
+def sort_fits(sweep: Sweep, arrived: Path, path: Path, waiting: Callable[[], None]) -> None:
+    """`write_fits` from lines that are already on disk, which is several times quicker."""
+    starts = np.zeros(sweep.grid.size, np.int64)
+    with arrived.open("rb") as file:
+        start = len(file.readline())
+        while chunk := file.readlines(2**20):
+            waiting()
+            for line in chunk:
+                starts[int(line.rsplit(b",", len(sweep.figures) + 1)[1])] = start
+                start += len(line)
+        if not starts.all():
+            raise damaged(arrived, "rows were removed while the sweep ran")
+
+        def line_at(start: int) -> bytes:
+            file.seek(start)
+            return file.readline()
+
+        def lines(rows: Lanes) -> str:
+            waiting()
+            return b"".join(map(line_at, starts[rows].tolist())).decode()
+
+        write_rows(path, sweep.names, sweep.grid.size, lines)
 
 
 def write_leaders(sweep: Sweep, path: Path) -> None:

@@ -22,11 +22,10 @@ def _section(title: str, texts: list[str]) -> str:
 def _python_package(name: str) -> str:
     package = metadata.distribution(name)
     files = [f for f in package.files or () if f.name.lower().startswith(LICENCE_FILES)]
-    stated = package.metadata.get("License-Expression") or package.metadata.get("License") or ""
-    texts = [
-        f.locate().read_text("utf-8", "replace") for f in files if f.suffix not in (".py", ".pyc")
-    ]  # type: ignore[attr-defined]
-    return _section(f"{name} {package.version}", [stated, *texts])
+    stated = package.metadata.get_all("License-Expression") or package.metadata.get_all("License")
+    paths = [Path(file.locate()) for file in files if file.suffix not in (".py", ".pyc")]
+    texts = [path.read_text("utf-8", "replace") for path in paths]
+    return _section(f"{name} {package.version}", [*(stated or ()), *texts])
 
 
 def _system_packages(libraries: list[Path]) -> list[str]:

@@ -52,7 +52,7 @@ def try_in(scratch: Path) -> None:
     environment |= {"PATH": "", "QT_QPA_PLATFORM": "offscreen"}
 
     def call(program: str, *words: str, folder: Path = home) -> None:
-        command = [programs / program, *words]
+        command = [str(programs / program), *words]
         subprocess.run(command, cwd=folder, env=environment, check=True, timeout=600, **user)
 
     def compiled() -> dict[Path, int]:

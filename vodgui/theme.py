@@ -1,6 +1,6 @@
 """Colours, text size and icons. Light and dark follow the system unless the user chooses."""
 
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -62,20 +62,26 @@ class Theme(QObject):
         font.setPointSizeF(font.pointSizeF() * self.scale)
         app.setFont(font)
         sheet = Template((FOLDER / "style.qss").read_text("utf-8"))
-        sizes = {"title": round(font.pointSizeF() * 1.35), "icons": ICONS.as_posix()}
-        app.setStyleSheet(sheet.substitute(self.colours | sizes))
+        extras = {"title": round(font.pointSizeF() * 1.35), "icons": ICONS.as_posix()}
+        extras["shade"] = "dark" if dark else "light"
+        app.setStyleSheet(sheet.substitute(self.colours | extras))
         self.changed.emit()
 
     def colour(self, name: str, alpha: float = 1) -> QColor:
         """A theme colour by name, or any "#rrggbb"."""
-        colour = QColor(self.colours.get(name, name))
-        if name.startswith("#") and self.colours is DARK and colour.lightnessF() < 0.45:
-            colour = colour.lighter(130)
-        colour.setAlphaF(alpha)
-        return colour
+        return _colour(name, alpha, self.colours is DARK)
 
     def icon(self, name: str, colour: str = "ink") -> QIcon:
         return _icon(name, self.colours[colour])
+
+
+@lru_cache(maxsize=512)
+def _colour(name: str, alpha: float, dark: bool) -> QColor:
+    colour = QColor((DARK if dark else LIGHT).get(name, name))
+    if dark and name.startswith("#") and colour.lightnessF() < 0.45:
+        colour = colour.lighter(130)
+    colour.setAlphaF(alpha)
+    return colour
 
 
 @cache

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
 from vod_engine.game import Condition, Game
@@ -42,7 +42,7 @@ class Window(QMainWindow):
         self.commands = Commands(self)
         self.files, self.exporter = StudyFiles(self, document), Exporter(document)
         self.recovery = Recovery(document)
-        self.banner, self.panel = Banner(), SettingPanel(document)
+        self.panel = SettingPanel(document)
         makers: dict[str, Callable[[], View]] = {name: partial(self._make, name) for name in VIEWS}
         self.views = LazyTabs("Views", makers)
         self.play: PlayView = self.views.current()
@@ -76,7 +76,8 @@ class Window(QMainWindow):
         top.setContentsMargins(4, 0, 10, 0)
         self.top = framed(top, "bar")
         body = row(self.panel, (self.views, 1), spacing=0)
-        self.setCentralWidget(framed(column(self.top, self.banner, (body, 1), spacing=0), "page"))
+        self.setCentralWidget(framed(column(self.top, (body, 1), spacing=0), "page"))
+        self.banner = Banner(self.centralWidget())
 
     def _restore(self) -> None:
         room = self.screen().availableSize()
@@ -141,6 +142,10 @@ class Window(QMainWindow):
         else:
             self.views.select("Data")
             self.views.current().read_files(paths)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.banner.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

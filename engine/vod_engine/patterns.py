@@ -12,7 +12,6 @@ from vod_engine.lanes import compiled
 # ANY_STRONG is ANY for those who count solitary volunteering only by the strong player.
 SOLE, ANY, STRONG, ANY_STRONG, TURNS = range(5)
 
-NUMBER_WORDS = {2: "two", 3: "three"}
 LABELS = {
     "solitary": "Solitary",
     "solitary_strong": "Strong player alone",
@@ -29,10 +28,7 @@ def pattern_names(players: int) -> tuple[str, ...]:
 
 def label(name: str) -> str:
     """A pattern's or lane's name in plain words."""
-    if name in LABELS:
-        return LABELS[name]
-    k = int(name.removeprefix("turns_"))
-    return f"Turns of {NUMBER_WORDS.get(k, k)}"
+    return LABELS.get(name) or name.replace("turns_", "Turns of ")
 
 
 @compiled

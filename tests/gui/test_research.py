@@ -40,7 +40,7 @@ def test_a_click_in_the_gallery_opens_that_very_game(user):
     user.press("Ctrl+2")
     gallery = user.tab("Gallery")
     user.pick("Gallery condition", "asymmetric-1")
-    user.pick("Sort by", "Turns of two")
+    user.pick("Sort by", "Turns of 2")
     best = gallery.games.shown.games[gallery.games.order[0]]
     click_item(user, gallery.list, 0)
     assert (user.session.track.game.actions == best.actions).all()

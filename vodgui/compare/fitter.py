@@ -49,7 +49,10 @@ class Fitter(QDialog):
         side.setFixedWidth(em(self, 15))
         self.plot, self.table = Plot().with_grid(), Table("Fitted parameters", left=4)
         self.note = label("The search's gap to the humans, by generation", "muted")
-        self.verdict = label(wrap=True)
+        self.plot.setRange(xRange=(0, 50), yRange=(0, 30))
+        self.verdict = label(
+            "Press Start. The score will come from games that the search never saw.", wrap=True
+        )
         self.start = Button("Start", self._start_or_stop, primary=True)
         self.use = Button("Use this setting", self._use)
         progress = ProgressBar("Progress of the fit", self.worker)

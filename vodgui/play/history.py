@@ -69,7 +69,7 @@ class History(QWidget):
         rounds = np.arange(1, seen + 1, max(session.length // MAX_POINTS, 1))
         self.worth.show(rounds, _notes(track, seat, "weights", rounds), session.length)
         self.rate.show(rounds, _notes(track, seat, "rate", rounds), session.length)
-        scores = {str(seat + 1): track.scores[rounds, seat] for seat in seats}
+        scores = {f"P{seat + 1}": track.scores[rounds, seat] for seat in seats}
         self.scores.show(rounds, scores, session.length)
 
 

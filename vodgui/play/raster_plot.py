@@ -125,7 +125,9 @@ class RasterPlot(Plot):
             painter.drawRect(QRectF(x - scale, box.top() + 1, scale, box.height() - 2))
         elif not session.seen:
             seated = track.recording and track.recording.study.people
-            invitation = "Make your first choice" if seated else "Press Play to watch the game"
+            invitation = (
+                "Make your first choice" if seated else "Press Play, or Space, to watch the game"
+            )
             painter.setFont(sized(self.font(), 1.15))
             write(painter, box.adjusted(0, box.height() * 0.45, 0, 0), invitation, "muted", CENTRE)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from vod_engine.game import MISSING, VOLUNTEER
@@ -16,7 +16,7 @@ from vodgui.widgets.basics import clear, column, em, framed, row, scrolled
 from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, copyable, pill, sized, write
 from vodgui.widgets.table import number
 
-WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
+WRAPPED = Qt.TextFlag.TextWordWrap.value | Qt.AlignmentFlag.AlignTop.value
 
 
 def explain(track: Track, seat: int, round: int) -> tuple[Explanation, tuple[str, ...]]:
@@ -38,6 +38,7 @@ class PlayerCard(Canvas):
         self.session, self.seat = session, seat
         self.told: Explanation = Explanation("")
         self.options: tuple[str, ...] = ()
+        self.why_lines = 2
         copyable(self, f"Player {seat + 1}'s reasons")
 
     def minimumSizeHint(self) -> QSize:
@@ -57,13 +58,13 @@ class PlayerCard(Canvas):
         painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
         box = box.adjusted(10, 8, -10, -6)
         self._header(painter, QRectF(box.left(), box.top(), box.width(), line), track)
-        # Each part has a fixed place, so nothing jumps about while the game plays.
-        roomy = box.height() > line * 11.5
-        why_lines = 2 if box.width() > line * 17 else 3
-        update_top = box.bottom() - roomy * line * 2.9
+        # The sentence's room only ever grows, so nothing jumps about while the game plays.
+        update_lines = 2.9 if box.height() > line * 11.5 else 1.9 * (box.height() > line * 9)
+        why_lines = self.why_lines = max(self.why_lines, self._lines_for(told.why, box.width()))
+        update_top = box.bottom() - update_lines * line
         why_top = box.top() + line * 1.3
         if len(told.weights):
-            why_top = update_top - line * (why_lines + 0.2 * roomy)
+            why_top = update_top - line * (why_lines + 0.2)
             painter.setFont(sized(self.font(), 0.9))
             facts = QRectF(box.left(), box.top() + line * 1.15, box.width(), line)
             write(painter, facts, " · ".join(told.facts), "muted")
@@ -73,8 +74,15 @@ class PlayerCard(Canvas):
         painter.drawText(
             QRectF(box.left(), why_top, box.width(), update_top - why_top), WRAPPED, told.why
         )
-        if roomy and told.update:
-            self._update(painter, QRectF(box.left(), update_top, box.width(), line * 2.9))
+        if update_lines and told.update:
+            self._update(painter, QRectF(box.left(), update_top, box.width(), line * update_lines))
+
+    def _lines_for(self, text: str, width: float) -> int:
+        needed = self.fontMetrics().boundingRect(0, 0, int(width), 0, WRAPPED, text)
+        return min(round(needed.height() / em(self)), 4)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.why_lines = 2
 
     def _header(self, painter: QPainter, box: QRectF, track: Track) -> None:
         strong, mode = self.seat == track.game.strong, self.told.mode
@@ -140,8 +148,9 @@ class PlayerCard(Canvas):
     def _update(self, painter: QPainter, box: QRectF) -> None:
         painter.fillRect(QRectF(box.left(), box.top() - 2, box.width(), 1), theme.colour("grid"))
         painter.setFont(sized(self.font(), 0.9))
-        line = painter.fontMetrics().height() * bool(self.told.rule)
-        write(painter, QRectF(box.left(), box.top(), box.width(), line), self.told.rule, "muted")
+        rule = self.told.rule if box.height() > em(self, 2.5) else ""
+        line = painter.fontMetrics().height() * bool(rule)
+        write(painter, QRectF(box.left(), box.top(), box.width(), line), rule, "muted")
         painter.setPen(theme.colour("ink"))
         painter.drawText(
             box.adjusted(0, line, 0, 4), WRAPPED, self.told.update.replace("= ", "=\u00a0")

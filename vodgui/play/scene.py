@@ -90,8 +90,9 @@ def _seat(
     )
     painter.setFont(font)
     if roomy:
+        score = number(track.scores[round, seat], ",.0f")
         total = QRectF(box.left(), below.bottom(), box.width(), line)
-        write(painter, total, f"total {number(track.scores[round, seat], ',.0f')}", "muted", CENTRE)
+        write(painter, total, "total " * (len(score) < 7) + score, "muted", CENTRE)
 
 
 def paint_scene(painter: QPainter, box: QRectF, track: Track, round: int, phase: float = 1) -> None:

@@ -100,10 +100,8 @@ class Session(QObject):
 
     @property
     def humans(self) -> Humans | None:
-        study = self.document.study
-        if self.imported:
-            return study.target.find(self.imported.condition, self.imported.players)
-        return study.target.find(study.condition, study.players)
+        game = self.tracks[0].game if self.tracks else None
+        return self.document.study.target.find(game.condition, game.players) if game else None
 
     def load(self) -> None:
         study = self.document.study

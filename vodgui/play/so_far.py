@@ -52,7 +52,7 @@ class SoFar(Canvas):
         painter.setFont(self.font())
         for place, name in enumerate(names):
             band = QRectF(0, line * 1.3 + place * height, box.width(), line)
-            figures = " · ".join(number(values[name], ".0f") for values in tracks)
+            figures = " | ".join(number(values[name], ".0f") for values in tracks)
             figures = f"{figures}%" if self.session.round else ""
             write(painter, band, figures, "ink", RIGHT)
             taken = painter.fontMetrics().horizontalAdvance(figures) + 4

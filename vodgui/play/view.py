@@ -113,7 +113,9 @@ class PlayView(View):
         self.rasters[1].setVisible(two)
         self.rasters[0].showAxis("bottom", not two)
         choices: list[tuple[str, object]] = [("Nothing beside it", None)]
-        choices += [(f"Fork: {fork}", fork) for fork in study.forks]
+        choices += [
+            (f"Fork {n}, round {fork.round}", fork) for n, fork in enumerate(study.forks, 1)
+        ]
         choices += [(f"Pin {n}: {describe(each)}", each) for n, each in enumerate(study.pinned, 1)]
         choices += [(f"Beside: {name}", preset.setting) for name, preset in presets().items()]
         self.beside.offer(choices, session.beside)
@@ -130,7 +132,7 @@ class PlayView(View):
     def _arrange(self, tall: bool) -> None:
         if self.arrangement != (tall, self.presenting):
             self.arrangement = tall, self.presenting
-            upper = 56 if self.presenting else 56 if tall else 45
+            upper = 59 if tall else 52 if self.presenting else 45
             self.splitter.setSizes([upper * 100, (100 - upper) * 100])
 
     def _follow(self) -> None:
@@ -149,8 +151,8 @@ class PlayView(View):
         self.presenting = presenting
         crowded = presenting and narrow
         self.details.setVisible(not crowded)
-        (self.lower_row if crowded else self.upper_row).insertWidget(0, self.scene_card)
-        self.scene_card.setFixedWidth(em(self, 22 if crowded else 14))
+        (self.lower_row if crowded else self.upper_row).insertWidget(0, self.scene_card, crowded)
+        self.scene_card.setMinimumWidth(em(self, 14))
         self.so_far_card.setFixedWidth(em(self, 11.2))
         self.transport.present(presenting)
         self.details.bar.setVisible(not presenting)

@@ -1,16 +1,17 @@
-"""A strip for messages, which never takes the work off the screen."""
+"""A message that floats over the foot of the window, so that nothing moves under the pointer."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
-from vodgui.widgets.basics import Button, label, row
+from vodgui.widgets.basics import Button, em, label, row
 
-NOTICE_MS = 8000
+NOTICE_MS = 6000
 
 
 class Banner(QFrame):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, page: QWidget) -> None:
+        super().__init__(page)
+        self.page = page
         self.setObjectName("banner")
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -29,5 +30,15 @@ class Banner(QFrame):
         if text:
             self.setProperty("problem", problem)
             self.style().polish(self)
+            self.place()
             if not problem:
                 self.timer.start()
+
+    def place(self) -> None:
+        text = self.message.fontMetrics().horizontalAdvance(self.message.text())
+        width = min(text + em(self, 8), em(self, 46), self.page.width() - 32)
+        height = self.heightForWidth(width)
+        self.setGeometry(
+            (self.page.width() - width) // 2, self.page.height() - height - 18, width, height
+        )
+        self.raise_()

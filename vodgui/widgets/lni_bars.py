@@ -35,12 +35,6 @@ def _cell(panel: Panel, bars: Bars, pattern: str) -> str:
     return f"{number(bars.values[place])} ({span(*bars.interval[:, place])})"
 
 
-def short_label(pattern: str) -> str:
-    if pattern.startswith("turns_"):
-        return f"Turns\nof {pattern.removeprefix('turns_')}"
-    return label(pattern).replace(" ", "\n")
-
-
 class LniBars(Canvas):
     def __init__(self) -> None:
         super().__init__()
@@ -91,7 +85,9 @@ class LniBars(Canvas):
             pill(painter, rule, theme.colour(pattern_colour(pattern)), 1.5)
             painter.setPen(theme.colour("muted"))
             under = QRectF(middle - slot, box.bottom() + 6, 2 * slot, line * 2)
-            painter.drawText(under, Qt.AlignmentFlag.AlignHCenter, short_label(pattern))
+            painter.drawText(
+                under, Qt.AlignmentFlag.AlignHCenter, label(pattern).replace(" ", "\n", 1)
+            )
             for rank, bars in enumerate(panel.series):
                 x = middle + (rank - (len(panel.series) - 1) / 2) * width
                 top = QPointF(x - width / 2 + 0.5, height(bars.values[place]))

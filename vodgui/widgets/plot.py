@@ -14,6 +14,7 @@ from vodgui.widgets.basics import em
 Align = Qt.AlignmentFlag
 LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
 CENTRE = Align.AlignCenter
+ELIDE, UNCLIPPED = Qt.TextElideMode.ElideRight, Qt.TextFlag.TextDontClip.value
 SLIDE_SCALE = 2
 
 
@@ -60,10 +61,8 @@ def write(
 ) -> None:
     """One line, shortened to fit."""
     painter.setPen(theme.colour(colour))
-    fitting = painter.fontMetrics().elidedText(
-        text, Qt.TextElideMode.ElideRight, int(box.width()) + 1
-    )
-    painter.drawText(box, align | Qt.TextFlag.TextDontClip, fitting)
+    fitting = painter.fontMetrics().elidedText(text, ELIDE, int(box.width()) + 1)
+    painter.drawText(box, align.value | UNCLIPPED, fitting)
 
 
 def pill(painter: QPainter, box: QRectF, colour: QColor, radius: float = 3) -> None:
@@ -99,7 +98,7 @@ class Legend(Canvas):
         x, side, metrics = 0.0, em(self, 0.55), painter.fontMetrics()
         for text, colour in self.entries:
             width = min(metrics.horizontalAdvance(text) + 2, box.width() - x - side - 5)
-            if width < side:
+            if width < 3:
                 break
             pill(painter, QRectF(x, (box.height() - side) / 2, side, side), theme.colour(colour), 2)
             write(painter, QRectF(x + side + 5, 0, width, box.height()), text, "muted")

@@ -1,29 +1,37 @@
 """A read-only table over columns of any length. Only the cells on screen are formatted."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from vod_engine.files import as_text
 from vod_engine.lanes import Lanes
+from vodgui.theme import theme
 from vodgui.widgets.basics import em
+from vodgui.widgets.plot import LEFT, RIGHT, write
 
 Columns = Mapping[str, Sequence[Any] | Lanes]
 Index = QModelIndex | QPersistentModelIndex
 DISPLAY, ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+SELECTED = QStyle.StateFlag.State_Selected
 ROOT = QModelIndex()
-MEASURED_ROWS = 12
+MEASURED_ROWS = 8
 MAX_COPIED_ROWS = 2000
 
 
 def number(value: float, form: str = ".1f") -> str:
-    return "–" if np.isnan(value) else format(value, form).replace("-", "−")
+    return "–" if math.isnan(value) else format(value, form).replace("-", "−")
 
 
 def span(low: float, high: float, form: str = ".1f") -> str:
@@ -62,6 +70,24 @@ class ColumnsModel(QAbstractTableModel):
         return self.names[section] if role == DISPLAY else LEFT if section < self.left else RIGHT
 
 
+class _Cell(QStyledItemDelegate):
+    """Qt's own painter asks the model seven questions a cell, too many to follow a game."""
+
+    def __init__(self, table: "Table") -> None:
+        super().__init__(table)
+        self.source = table.source
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        box, column = QRectF(option.rect), index.column()
+        if option.state & SELECTED:
+            painter.fillRect(box, theme.colour("wash"))
+        text, align = (
+            self.source.text(index.row(), column),
+            LEFT if column < self.source.left else RIGHT,
+        )
+        write(painter, box.adjusted(4, 0, -4, 0), text, "ink", align)
+
+
 class Table(QTableView):
     def __init__(self, name: str, left: int = 1) -> None:
         """The first `left` columns are text; the rest line up on the right."""
@@ -71,6 +97,7 @@ class Table(QTableView):
         self.source = ColumnsModel()
         self.source.left = left
         self.setModel(self.source)
+        self.setItemDelegate(_Cell(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setHighlightSections(False)

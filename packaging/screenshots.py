@@ -1,0 +1,45 @@
+"""Makes the manual's pictures: `python packaging/screenshots.py`."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from vod_engine import Study
+from vodgui import warm_up
+from vodgui.app import open_window
+from vodgui.self_test import settle, wait_until
+from vodgui.theme import theme
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+
+
+def main() -> None:
+    app = QApplication([])
+    window = open_window()
+    theme.apply("light")
+    window.showNormal()
+    window.resize(1366, 750)
+
+    def shoot(name: str) -> None:
+        settle(window)
+        app.processEvents()
+        window.grab().save(str(IMAGES / f"{name}.png"))
+
+    wait_until(lambda: window.play.session.tracks)
+    window.play.session.go(118)
+    shoot("play")
+    window.document.begin(Study.of("CX.1983", seed=4, pinned=(Study.of("Convention").seats[0],)))
+    window.views.select("Compare")
+    window.view.details.select("Gallery")
+    shoot("compare")
+    window.shut_down()
+    warm_up.stop()
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"VOD_LAB_HOME": home, "QT_QPA_PLATFORM": "offscreen"}
+        main()

@@ -97,4 +97,9 @@ def main(arguments: Namespace) -> None:
             f"Held-out groups, {len(validation.folds)} folds: RMSE {validation.rmse:.2f}. "
             f"The other groups' means predict them with {validation.human_rmse:.2f}."
         )
+    if study.data:
+        # A file without payoffs gets assumed ones, and the fit depends on them.
+        for each in study.conditions:
+            costs = ", ".join(f"{cost:g}" for cost in each.costs)
+            print(f"Played {each.name} with costs {costs} and benefit {each.benefit:g}.")
     print(f"{study.protocol.capitalize()} protocol, seed {study.seed}. Wrote {folder}.")

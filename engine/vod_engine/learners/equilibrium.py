@@ -8,7 +8,7 @@ from vod_engine.lanes import Lanes, Note, Table, exp, log, maximum, minimum, to_
 from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.random import Gambler, dice_sentence, gamble
 
-# Stands in for a cost of zero, as a share of the benefit.
+# Stands in for zero in a division.
 NEARLY_FREE = 1e-20
 
 
@@ -21,7 +21,8 @@ class Equilibrium(Gambler):
 
 def choose(me: Equilibrium) -> Lanes:
     lowest = maximum(me.lowest_cost, maximum(me.benefit, 1.0) * NEARLY_FREE)
-    per_lowest, cheapest_share = 1 / lowest, lowest / me.benefit
+    benefit = maximum(me.benefit, NEARLY_FREE)
+    per_lowest, cheapest_share = 1 / lowest, lowest / benefit
     for seat in range(me.players):
         me.ratios[seat] = maximum(me.costs[seat] * per_lowest, 1.0)
     product, dearest, mixers = to_real(1.0), to_real(-1.0), to_real(0.0)
@@ -38,7 +39,7 @@ def choose(me: Equilibrium) -> Lanes:
         mixers = mixers + (me.costs[seat] <= dearest)
     holds_back = exp(log(product) / maximum(mixers - 1, 1.0)) / me.ratios[me.seat]
     chance = where((mixers < 2) | (me.cost == 0), 1.0, 1 - minimum(holds_back, 1.0))
-    me.mixers, me.cost_share = mixers, me.cost / me.benefit
+    me.mixers, me.cost_share = mixers, me.cost / benefit
     return gamble(me, where(me.cost <= dearest, chance, 0.0))
 
 

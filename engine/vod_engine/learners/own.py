@@ -24,6 +24,7 @@ RESERVED = frozenset(
     {"help", "model", "preset", "study", "costs", "condition", "figure", "out", "force", "workers"}
     | {"seed", "stream", "protocol", "rounds", "games", "game", "id", "rmse", "nrmse", "r2"}
     | {"target", "decision", "volunteer", "hold", "match", "folds", "effort", "models"}
+    | {"scheduler", "dry_run", "axis"}
     | PLACES.keys()
 )
 

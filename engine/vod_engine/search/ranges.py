@@ -50,11 +50,12 @@ class Survey:
 
     def __init__(self, space: Space, race: Race, effort: float) -> None:
         self.space, self.race, self.steps = space, race, ceil(STEPS * sqrt(effort))
-        self.work = self.steps * WALKERS * GAMES
+        self.games = ceil(GAMES * min(sqrt(effort), 1))
+        self.work = self.steps * WALKERS * self.games
         self.ranges: tuple[Range, ...] = ()
 
     def _distances(self, shape: Shape, points: Lanes) -> Lanes:
-        return self.race.goals[0].distance(self.race.bench.play(shape, points, GAMES, STREAM))
+        return self.race.goals[0].distance(self.race.bench.play(shape, points, self.games, STREAM))
 
     def run(self, spread_out: Map) -> Iterator[int]:
         """Fills `ranges`, and yields the work done by each small step."""
@@ -69,7 +70,7 @@ class Survey:
                 parts = spread_out(partial(self._distances, best.shape), np.split(tried, 2))
                 walkers = np.where(np.concatenate(list(parts))[:, None] <= limit, tried, walkers)
                 visited.append(walkers)
-            yield WALKERS * GAMES
+            yield WALKERS * self.games
         seen: dict[str, set[Value]] = {name: {value} for name, value in best.setting.items}
         for name, values in best.shape.values(np.vstack(visited)).items():
             seen[name] |= {float(values.min()), float(values.max())}

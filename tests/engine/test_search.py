@@ -88,6 +88,12 @@ def test_held_parameters_keep_their_values():
     assert not set(held) & set(fitted.parameters.parameter)
 
 
+def test_a_parameter_that_does_not_apply_yet_is_held_at_its_default():
+    shapes = Space(Setting("coordinatex"), ["decay"], 3).shapes(np.random.default_rng(0))
+    settings = [shape.at(np.zeros(len(shape.reals))) for shape in shapes]
+    assert {each.values.get("decay") for each in settings} == {None, 0.98}
+
+
 def test_every_shape_of_a_thesis_model_is_tried_but_for_huge_tables():
     dice = np.random.default_rng(0)
     assert len(Space(Setting("coordinatex"), (), 3).shapes(dice)) == 12 * 6 * 3

@@ -133,10 +133,12 @@ class Race:
             field[:] = [field[index] for index in _qualify(entries, heat.runners)]
         runners = [runner for field in self.fields for runner in field]
         for left in reversed(range(heat.generations)):
-            self.generation += 1
-            stream = 2 * self.generation
-            list(spread_out(partial(Runner.step, games=heat.games, stream=stream), runners))
+            stream = 2 * (self.generation + 1)
+            tasks = [partial(Runner.step, games=heat.games, stream=stream)]
             if not left:
-                games = POPULATION * heat.games
-                list(spread_out(partial(Runner.judge, games=games, stream=stream + 1), runners))
+                tasks += [partial(Runner.judge, games=POPULATION * heat.games, stream=stream + 1)]
+            for task in tasks:
+                # A chance to stop after each runner.
+                yield from (0 for _ in spread_out(task, runners))
+            self.generation += 1
             yield self._generation_work(heat)

@@ -60,13 +60,14 @@ class Space:
     """All of a model's parameters within their usual ranges, but for those that are held."""
 
     def __init__(self, start: Setting, hold: Collection[str], players: int) -> None:
+        values = {each.name: each.default for each in start.learner.parameters} | start.values
         for name in hold:
-            if not start.values:
+            if not values:
                 raise InputError(f"{start.model} has no parameters, so '{name}' cannot be held.")
-            if name not in start.values:
-                raise unknown("parameter to hold:", name, start.values)
+            if name not in values:
+                raise unknown("parameter to hold:", name, values)
         self.start, self.players = start, players
-        self.held = {name: start.values[name] for name in hold}
+        self.held = {name: values[name] for name in hold}
         self.free = tuple(each for each in start.learner.parameters if each.name not in hold)
 
     def free_in(self, setting: Setting) -> tuple[Parameter, ...]:

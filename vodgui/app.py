@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from vod_engine.startup import start_lean
+
 if TYPE_CHECKING:
     from vodgui.window import Window
 
@@ -54,7 +56,7 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("files", nargs="*", type=Path, help="A study, or files of games.")
     parser.add_argument("--self-test", type=Path, metavar="DIR", help="Play, export and exit.")
     arguments = parser.parse_args(words)
-    gc.disable()  # for a quicker launch; the window's Collector takes over
+    start_lean()
     app = QApplication(["vodgui"])
     app.setApplicationName("VOD Lab")
     app.setDesktopFileName("vod-lab")

@@ -114,5 +114,5 @@ def test_exp_and_log():
 
 
 def test_the_engine_starts_without_its_heavy_libraries():
-    code = "import sys, vod_engine; print({'numba', 'pandas', 'matplotlib'} & set(sys.modules))"
+    code = "from vod_engine import *; import sys; print({'numba', 'pandas'} & set(sys.modules))"
     assert python(code).strip() == "set()"

@@ -59,7 +59,7 @@ class ParameterField(Field):
         if self.entry and slider:
             self.slider = self._make_slider(edited)
             self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
-            self.entry.setFixedWidth(em(self.entry, 3.1))
+            self.entry.setFixedWidth(em(self.entry, 3.3))
         controls = [each for each in (self.choice, self.slider, self.entry) if each is not None]
         super().__init__(title, parameter.help, *controls)
         self.setObjectName(parameter.name)

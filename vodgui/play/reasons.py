@@ -12,7 +12,7 @@ from vod_engine.learners.learner import Explanation
 from vod_engine.palette import STRONG
 from vodgui.play.session import Session, Track
 from vodgui.theme import theme
-from vodgui.widgets.basics import clear, column, em, framed, row, scrolled
+from vodgui.widgets.basics import clear, column, em, framed, row, scrolled, tip
 from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, copyable, pill, sized, write
 from vodgui.widgets.table import number
 
@@ -47,6 +47,7 @@ class PlayerCard(Canvas):
     def follow(self, track: Track) -> None:
         self.told, self.options = explain(track, self.seat, self.session.round)
         self.setAccessibleDescription(f"{self.told.why} {self.told.update}")
+        self.setToolTip(tip(". ".join(filter(None, [*self.told.facts, self.told.update]))))
         self.update()
 
     def draw(self, painter: QPainter, box: QRectF) -> None:

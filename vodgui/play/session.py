@@ -117,7 +117,8 @@ class Session(QObject):
 
     def _record(self, job: Job, study: Study, beside: Beside) -> tuple[list[Track], int]:
         warm_up.wait(job, study, RECORDING)
-        sources = {f"{study.title}, {study.condition}": stream(study)}
+        title = "People" if len(study.people) == study.players else study.title
+        sources = {f"{title}, {study.condition}": stream(study)}
         if isinstance(beside, Fork):
             sources[f"Fork: {beside}"] = stream(study, beside)
         elif beside:

@@ -6,7 +6,6 @@ from PySide6.QtGui import QPainter, QPen
 
 from vod_engine.palette import series_colour
 from vod_engine.sweep import Summary
-from vodgui.sweep.heat_map import figure_form
 from vodgui.theme import theme
 from vodgui.widgets.basics import em
 from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, sized, write
@@ -37,19 +36,20 @@ class Effects(Canvas):
             [[*(e.mean - e.sd), *(e.mean + e.sd), *e.best] for e in self.effects.values()]
         )
         low, high = np.nanmin(ends), np.nanmax(ends)
+        step = 10 ** np.floor(np.log10(max(high - low, 1e-3)))
+        step *= 2 if high - low > 4 * step else 1
+        levels = (np.arange(np.floor(low / step), np.floor(high / step) + 2) * step).tolist()
         columns = min(len(self.effects), COLUMNS)
         width, height = box.width() / columns, box.height() / -(-len(self.effects) // columns)
         for place, (title, effect) in enumerate(self.effects.items()):
             cell = QRectF(place % columns * width, place // columns * height, width, height)
-            self._panel(
-                painter, cell, title, effect, np.linspace(low, max(high, low + 1e-6), 3).tolist()
-            )
+            self._panel(painter, cell, title, effect, levels)
 
     def _panel(
         self, painter: QPainter, box: QRectF, title: str, effect: Summary, levels: list[float]
     ) -> None:
         line, (labels,) = em(self), effect.labels
-        plot = box.adjusted(line * 2.2, line * 1.5, -line * 0.6, -line * 1.7)
+        plot = box.adjusted(line * 2.2, line * 1.5, -line * 0.8, -line * 2.1)
 
         def height(value: float) -> float:
             return plot.bottom() - plot.height() * (value - levels[0]) / (levels[-1] - levels[0])
@@ -62,14 +62,14 @@ class Effects(Canvas):
                 QRectF(plot.left(), round(height(level)), plot.width(), 1), theme.colour("grid")
             )
             beside = QRectF(box.left(), height(level) - line / 2, line * 2, line)
-            write(painter, beside, number(level, figure_form(np.array(levels))), "muted", RIGHT)
+            write(painter, beside, number(level, ".4g"), "muted", RIGHT)
         slot = plot.width() / len(labels)
         widest = max(map(painter.fontMetrics().horizontalAdvance, labels)) + 6
         # A few long names are staggered on two lines; many numbers are thinned out.
         staggered = widest > slot and len(labels) <= 6
         step = 1 if staggered else int(widest // slot) + 1
         for place, text in enumerate(labels):
-            x, room = plot.left() + (place + 0.5) * slot, slot * (2 if staggered else step)
+            x, room = plot.left() + (place + 0.5) * slot, slot * (1.9 if staggered else step)
             if place % step == 0:
                 top = plot.bottom() + 3 + staggered * (place % 2) * line * 0.7
                 write(painter, QRectF(x - room / 2, top, room, line * 0.8), text, "muted", CENTRE)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QWidget
 
 from vod_engine.errors import InputError
@@ -74,7 +74,6 @@ class Results(LazyTabs):
         self.shown.connect(self.refresh)
         self.heat_map.picked.connect(self._pick_row)
         header = self.table.horizontalHeader()
-        header.setSortIndicatorShown(True)
         header.sectionClicked.connect(self._sort)
         for signal in (self.table.clicked, self.table.activated):
             signal.connect(lambda index: self._pick_row(int(self.table.source.order[index.row()])))
@@ -120,7 +119,7 @@ class Results(LazyTabs):
             self.refresh()
 
     def _sort(self, column: int) -> None:
-        name = self.table.source.names[column]
+        name = self.table.source.columns[column].name
         self.descending = name == self.sorted_by and not self.descending
         self.sorted_by = name
         self.refresh()
@@ -179,10 +178,9 @@ class Results(LazyTabs):
             *sweep.grid.varied,
             *sweep.grid.figure_names[3:],
         ]
-        columns: dict[str, Any] = {name: _Cells(sweep, name) for name in names}
+        arrows = {self.sorted_by: " ▾" if self.descending else " ▴"}
+        columns: dict[str, Any] = {n + arrows.get(n, ""): _Cells(sweep, n) for n in names}
         self.table.show_columns(columns, order=order)
-        direction = Qt.SortOrder.DescendingOrder if self.descending else Qt.SortOrder.AscendingOrder
-        self.table.horizontalHeader().setSortIndicator(names.index(self.sorted_by), direction)
         self.count.setText(
             f"{len(order):,} of {sweep.grid.size:,} settings. Click a heading to sort, or a row to "
             "open it in Compare. The top scores are partly luck: see Leaders."

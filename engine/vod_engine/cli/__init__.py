@@ -1,12 +1,14 @@
 """The `vod` command. Each subcommand is a module with `add_arguments` and `main`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from vod_engine.errors import InputError
+from vod_engine.startup import start_lean
 from vod_engine.version import __version__
 
 COMMANDS = {
@@ -40,8 +42,15 @@ def _run(words: Sequence[str]) -> None:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if words is None:
+        start_lean()
     try:
         _run(sys.argv[1:] if words is None else words)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python would flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except InputError as error:
         print(f"vod: {error}", file=sys.stderr)
         return 2

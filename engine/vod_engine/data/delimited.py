@@ -42,7 +42,7 @@ class Text:
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
 
 
-def _records(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
+def read_records(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
@@ -54,13 +54,13 @@ def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _head(data: bytes, encoding: str = "utf-8") -> tuple[str, Rows]:
+def sniff_head(data: bytes, encoding: str = "utf-8") -> tuple[str, Rows]:
     """The separator that makes the likeliest table of the first lines, and those rows."""
     lines = io.TextIOWrapper(io.BytesIO(data), encoding).readlines(LARGE_BYTES // 2)[:HEAD_ROWS]
     splits = {}
     for separator in SEPARATORS:
         with suppress(csv.Error):
-            splits[separator] = list(_records(iter(lines), separator))
+            splits[separator] = list(read_records(iter(lines), separator))
 
     def likeness(separator: str) -> tuple[bool, int, int]:
         rows = [row for row in splits[separator] if len(row) > 1]
@@ -99,9 +99,9 @@ def _is_measurement(name: str, cells: list[str]) -> bool:
 
 
 def read_delimited(text: Text, progress: Progress) -> Table:
-    name, (separator, head) = text.name, _head(text.data, text.encoding)
+    name, (separator, head) = text.name, sniff_head(text.data, text.encoding)
     if is_ztree(head):
-        return read_ztree(name, _records(text.lines(), separator), progress)
+        return read_ztree(name, read_records(text.lines(), separator), progress)
     if not any(_filled(row) > 1 for row in head):
         raise InputError(
             f"{name} holds no table. Give columns separated by commas, semicolons or tabs, "
@@ -135,7 +135,7 @@ def _read_columns(
     import pandas as pd
 
     lines = text.lines()
-    for _ in islice(_records(lines, separator), top):
+    for _ in islice(read_records(lines, separator), top):
         pass
     coders = {number: Coder() for number in names}
     parts: dict[int, list[Lanes]] = {number: [] for number in names}

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from vod_engine.batch import Progress
-from vod_engine.data.delimited import _head, _records
+from vod_engine.data.delimited import read_records, sniff_head
 from vod_engine.data.reading import ENCODINGS, MAX_BYTES
 from vod_engine.errors import InputError, unknown
 from vod_engine.files import as_text
@@ -124,8 +124,8 @@ def _header(rows: Iterator[Row], known: Sequence[str]) -> tuple[list[str], list[
 
 
 def _read(text: bytes, progress: Progress | None) -> tuple[dict[str, Column], Lanes | None, Lanes]:
-    separator, source = _head(text)[0], io.TextIOWrapper(io.BytesIO(text), "utf-8")
-    numbered = enumerate(_records(source, separator), 1)
+    separator, source = sniff_head(text)[0], io.TextIOWrapper(io.BytesIO(text), "utf-8")
+    numbered = enumerate(read_records(source, separator), 1)
     rows = (row for row in numbered if "".join(row[1]).strip() and not _is_comment(row[1]))
     known = declared() | {"preset": Parameter("preset", "Preset", "", "")}
     header, names = _header(rows, ["id", *known])

@@ -1,0 +1,11 @@
+"""What the command and the window both do before they load anything heavy."""
+
+import gc
+import os
+
+
+def start_lean() -> None:
+    # Numpy's own threads spin after each small matrix product, on the cores that the games need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage, so looking for some is a third of their time.
+    gc.set_threshold(200_000)

@@ -121,3 +121,11 @@ def test_human_means_are_the_experiment_values(human_lni, condition):
     assert ((rows.low < rows.value) & (rows.value < rows.high)).all()
     expected = find_target(None, "experiment").conditions[condition].mean
     np.testing.assert_allclose(rows.value, expected, atol=0.051)
+
+
+def test_a_column_without_a_name_is_not_dropped_in_silence(tmp_path):
+    (tmp_path / "short.csv").write_text("Round,A,B\n1,C,D,D\n2,D,C,D\n3,D,D,C\n")
+    with pytest.raises(InputError, match="row 2 and others have more cells"):
+        read_games(tmp_path / "short.csv")
+    (tmp_path / "noted.csv").write_text("Round,A,B\n1,C,D\n2,D,C,fire alarm\n3,C,D\n")
+    assert read_games(tmp_path / "noted.csv").games[0].actions.shape == (3, 2)

@@ -39,12 +39,12 @@ def with_search(study: Study, arguments: Namespace, **lists: tuple[str, ...]) ->
     given |= lists
     options = replace(FitOptions.of(study), **{k: v for k, v in given.items() if v is not None})
     if arguments.target:
-        from vod_engine.data import read_games
+        from vod_engine.data import read_games, with_target
 
         data = read_games(
             arguments.target, decision=arguments.decision, volunteer=arguments.volunteer
         )
-        study = study.with_data(data)
+        study = with_target(study, data)
     elif arguments.decision or arguments.volunteer:
         raise InputError("--decision and --volunteer describe a file. Add --target FILE.")
     study = options.applied_to(study)

@@ -111,6 +111,13 @@ def read_delimited(text: Text, progress: Progress) -> Table:
     has_header, width = not _is_data(head[top]), len(head[top])
     if width > MAX_COLUMNS:
         raise InputError(f"{name} is past the limit of {MAX_COLUMNS:,} columns. Remove some.")
+    # A stray note beside the table does no harm, but a whole column without a name shifts the rest.
+    longer = [number for number, row in enumerate(head) if number > top and _filled(row[width:])]
+    if 2 * len(longer) >= len(head) - top - 1 > 0:
+        raise InputError(
+            f"{name}: row {longer[0] + 1} and others have more cells than row {top + 1} has names. "
+            "Give every column a name."
+        )
     names = dict(enumerate(column_names(head[top] if has_header else [""] * width)))
     if len(text.data) > LARGE_BYTES and width < HEAD_ROWS:
         for number in range(width):

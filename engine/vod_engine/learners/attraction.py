@@ -3,7 +3,7 @@
 from vod_engine.lanes import Lanes, Note, Notes, Real, compiled, where
 from vod_engine.learners.learner import Explanation, Moment
 from vod_engine.learners.random import Gambler, dice_sentence
-from vod_engine.learners.reasons import _number
+from vod_engine.learners.reasons import shown
 from vod_engine.parameters import Parameter
 
 FORGETTING = Parameter(
@@ -36,7 +36,7 @@ def revalue(me: Attracted, acted: Lanes, taken: Lanes, other: Lanes) -> None:
 def explain_gamble(moment: Moment, rule: str, working: str, *facts: str) -> Explanation:
     """`working` is the rule with this round's numbers in it."""
     choice = int(moment["choice"])
-    other = f"{moment.options[1 - choice]} is now worth {_number(moment['other_after'])}"
+    other = f"{moment.options[1 - choice]} is now worth {shown(moment['other_after'])}"
     return Explanation(
         why=dice_sentence(moment),
         mode="rolled the dice",
@@ -44,5 +44,5 @@ def explain_gamble(moment: Moment, rule: str, working: str, *facts: str) -> Expl
         weights=moment["weights"],
         chosen=choice,
         rule=rule,
-        update=f"{working} = {_number(moment['q_after'])}",
+        update=f"{working} = {shown(moment['q_after'])}",
     )

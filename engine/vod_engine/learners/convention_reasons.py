@@ -1,7 +1,7 @@
 """Puts a Convention player's recorded decision and update into words."""
 
 from vod_engine.learners.learner import Explanation, Moment
-from vod_engine.learners.reasons import _number
+from vod_engine.learners.reasons import shown
 
 CONVENTIONS = ("none", "cheapest", "turns")
 NONE, CHEAPEST, TURNS = range(3)
@@ -27,9 +27,9 @@ def explain(moment: Moment) -> Explanation:
     convention = int(moment["choice"])
     due = [seat for seat in range(moment.players) if int(moment["due"]) >> seat & 1]
     reason, mode = _reason(moment, convention, due)
-    hits = [_number(each) for each in moment["hits"]]
+    hits = [shown(each) for each in moment["hits"]]
     scored = ", ".join(f"{name} {hit}" for name, hit in zip(CONVENTIONS, hits, strict=True))
-    leaning, record = _number(moment["leaning"]), _number(moment["q_before"] - moment["leaning"])
+    leaning, record = shown(moment["leaning"]), shown(moment["q_before"] - moment["leaning"])
     return Explanation(
         why=f"{reason}: it {moment.verb}.",
         mode=mode,
@@ -41,5 +41,5 @@ def explain(moment: Moment) -> Explanation:
         chosen=convention,
         rule="leaning + (1 − φ) × record + hits",
         update=f"{leaning} + (1 − {moment.values['forgetting']:g}) × {record} + {hits[convention]}"
-        f" = {_number(moment['q_after'])}",
+        f" = {shown(moment['q_after'])}",
     )

@@ -4,7 +4,7 @@ from vod_engine.lanes import Lanes, Note, Real, exp, where
 from vod_engine.learners.attraction import FORGETTING, Attracted, explain_gamble, revalue
 from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.random import gamble
-from vod_engine.learners.reasons import _number
+from vod_engine.learners.reasons import shown
 from vod_engine.learners.reinforcement import TINY
 from vod_engine.parameters import Parameter
 from vod_engine.seat import payoff, volunteered
@@ -60,7 +60,7 @@ def learn(me: Ewa, volunteers: Lanes) -> None:
 
 def explain(moment: Moment) -> Explanation:
     names = ("experience_before", "q_before", "reward", "experience_after", "forgone")
-    past, before, reward, now, forgone = (_number(moment[name]) for name in names)
+    past, before, reward, now, forgone = (shown(moment[name]) for name in names)
     working = f"((1 − {moment.values['forgetting']:g}) × {past} × {before} + {reward}) / {now}"
     missed = f"{moment.options[1 - int(moment['choice'])]} would have earned {forgone}"
     return explain_gamble(moment, "((1 − φ) × N × A + payoff) / new N", working, missed)

@@ -7,12 +7,12 @@ import numpy as np
 from vod_engine.learners.learner import Explanation, Moment
 
 
-def _number(value: float) -> str:
+def shown(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
 def explain_update(moment: Moment, why: str, mode: str, *facts: str) -> Explanation:
-    before, reward, expected = (_number(moment[n]) for n in ("q_before", "reward", "expected"))
+    before, reward, expected = (shown(moment[n]) for n in ("q_before", "reward", "expected"))
     alpha, gamma = moment.values["alpha"], moment.values["gamma"]
     return Explanation(
         why=why,
@@ -22,7 +22,7 @@ def explain_update(moment: Moment, why: str, mode: str, *facts: str) -> Explanat
         chosen=int(moment["choice"]),
         rule="Q + α × (reward + γ × best case − Q)",
         update=f"{before} + {alpha:g} × ({reward} + {gamma:g} × {expected} − {before})"
-        f" = {_number(moment['q_after'])}",
+        f" = {shown(moment['q_after'])}",
     )
 
 

@@ -4,7 +4,7 @@ from vod_engine.lanes import Lanes, Real, maximum, minimum, where
 from vod_engine.learners.attraction import FORGETTING, Attracted, explain_gamble, revalue
 from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.random import gamble
-from vod_engine.learners.reasons import _number
+from vod_engine.learners.reasons import shown
 from vod_engine.learners.reinforcement import SCHEME, TINY
 from vod_engine.parameters import Parameter
 from vod_engine.seat import payoff, volunteered
@@ -41,7 +41,7 @@ def learn(me: RothErev, volunteers: Lanes) -> None:
 
 def explain(moment: Moment) -> Explanation:
     forgetting, spillover = moment.values["forgetting"], moment.values["spillover"]
-    before, reward = _number(moment["q_before"]), _number(moment["reward"])
+    before, reward = shown(moment["q_before"]), shown(moment["reward"])
     working = f"(1 − {forgetting:g}) × {before} + (1 − {spillover:g}) × {reward}"
     return explain_gamble(moment, "(1 − φ) × Q + (1 − η) × reward", working)
 

@@ -1,21 +1,24 @@
 """The engine"""
 
 import shutil
-import statistics
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from benchmarks.tools import Rows, seconds, vod
+import numpy as np
+
+from benchmarks.tools import REPEATS, Rows, seconds, vod
 from vod_engine import Setting, Study
 from vod_engine.batch import play_cells
+from vod_engine.lanes import Lanes
 from vod_engine.learners import learners
 from vod_engine.presets import find_preset
 from vod_engine.runs import study_cells
 
 BASELINE = Path(__file__).resolve().parents[2] / "shared" / "baseline" / "scalar.c"
 COMMAND_GAMES = 5_000_000
-DECISIONS = 150_000_000
+DECISIONS = 100_000_000
 
 
 def _nanoseconds(
@@ -29,10 +32,22 @@ def _nanoseconds(
     return seconds(work) / (settings * games * a_game) * 1e9
 
 
-def _baseline(program: Path, preset: str) -> float:
-    """Rounds a second."""
-    runs = (subprocess.check_output([program, preset, "100000"], text=True) for _ in range(3))
-    return statistics.median(float(printed.split()[-1]) for printed in runs)
+def _rates(scratch: Path, preset: str) -> list[float]:
+    """Rounds a second: C, the library, the command on one core and two, and two at once."""
+
+    def command(workers: int, folder: Path = scratch) -> float:
+        folder.mkdir(exist_ok=True)
+        (folder / "grid.csv").write_text(f"preset\n{preset}\n")
+        words = f"sweep grid.csv --games {COMMAND_GAMES} --seed 1 --workers {workers}"
+        return 3 * COMMAND_GAMES * 150 / vod(words, folder, 0).seconds
+
+    def in_c() -> float:
+        return float(subprocess.check_output([scratch / "scalar", preset, "100000"]).split()[-1])
+
+    before, library, one = in_c(), 1e9 / 3 / _nanoseconds(Study.of(preset)), command(1)
+    rates = [(before + in_c()) / 2, library, one, command(2)]
+    with ThreadPoolExecutor(2) as pool:
+        return [*rates, sum(pool.map(command, (1, 1), (scratch / "a", scratch / "b")))]
 
 
 def _against_c(scratch: Path) -> Rows:
@@ -41,23 +56,18 @@ def _against_c(scratch: Path) -> Rows:
         return
     subprocess.run(["cc", "-O3", "-march=native", BASELINE, "-o", scratch / "scalar"], check=True)
     for preset in ("CX.1983", "CQ.362"):
-        (scratch / "grid.csv").write_text(f"preset\n{preset}\n")
-        c_rate = _baseline(scratch / "scalar", preset)
-        words = f"sweep grid.csv --games {COMMAND_GAMES} --seed 1 --workers"
-        one, two = (
-            3 * COMMAND_GAMES * 150 / vod(f"{words} {n}", scratch, 1).seconds for n in (1, 2)
-        )
-        library = 1e9 / 3 / _nanoseconds(Study.of(preset))
-        yield f"{preset}: scalar C", f"{c_rate / 1e6:.1f} million rounds a second"
-        yield (
-            f"{preset}: library, one core",
-            f"{library / 1e6:.0f} million, {library / c_rate:.1f}× C",
-        )
-        yield (
-            f"{preset}: whole `vod sweep`, one core",
-            f"{one / 1e6:.0f} million, {one / c_rate:.1f}× C",
-        )
-        yield f"{preset}: whole `vod sweep`, two cores", f"{two / one:.2f}× one core"
+        # Side by side in each repeat, since a shared machine's speed drifts.
+        c, library, one, two, apart = np.array([_rates(scratch, preset) for _ in range(REPEATS)]).T
+        yield f"{preset}: scalar C", f"{np.median(c) / 1e6:.0f} million rounds a second"
+        yield f"{preset}: library, one core", f"{_ratio(library, c)} C"
+        yield f"{preset}: whole `vod sweep`, one core", f"{_ratio(one, c)} C"
+        yield f"{preset}: two cores", f"{_ratio(two, one)} one core"
+        yield f"{preset}: two separate commands at once", f"{_ratio(apart, one)} one"
+
+
+def _ratio(ours: Lanes, theirs: Lanes) -> str:
+    low, middle, high = np.percentile(ours / theirs, [0, 50, 100])
+    return f"{middle:.1f}× ({low:.1f} to {high:.1f})"
 
 
 def measure(scratch: Path) -> Rows:

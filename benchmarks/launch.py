@@ -15,6 +15,7 @@ import time
 from vodgui import app
 opened = app.open_window
 def spied(*given, **named):
+    from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
     from vodgui.play.raster_plot import RasterPlot
     draw, told = RasterPlot.draw, set()
@@ -24,7 +25,7 @@ def spied(*given, **named):
             told.add(stage)
             print(time.time(), flush=True)
             if stage:
-                QApplication.instance().quit()
+                QTimer.singleShot(0, QApplication.instance().quit)
     RasterPlot.draw = telling
     return opened(*given, **named)
 app.open_window = spied

@@ -16,13 +16,13 @@ REPEATS = 3
 
 
 def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
-    """The median of some repeats, after one that warms up."""
+    """The median of some repeats, after one that warms up. With none, that one."""
     times = []
     for _ in range(repeats + 1):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
-    return statistics.median(times[1:])
+    return statistics.median(times[1:] or times)
 
 
 def shown(duration: float) -> str:

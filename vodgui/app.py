@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from vod_engine.startup import start_lean
@@ -46,8 +46,8 @@ def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window"
             window.open_paths(list(paths))
         window.play.session.load()
 
-    # After the first paint, since importing the compiler competes with it.
-    QTimer.singleShot(30, window, begin)
+    # Not before the first paint, since importing the compiler competes with it.
+    window.painted.connect(begin, Qt.ConnectionType.QueuedConnection)
     return window
 
 

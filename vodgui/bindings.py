@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from vod_engine.errors import InputError
 from vod_engine.study import new_seed
 from vodgui import dialogs
 from vodgui.exports import results_export
 from vodgui.play.seats import SeatDialog
 from vodgui.play.view import PlayView
 from vodgui.theme import theme
-from vodgui.widgets.basics import Entry
+from vodgui.widgets.basics import Entry, commit_typing
 from vodgui.widgets.plot import copy_picture
 
 if TYPE_CHECKING:
@@ -95,10 +96,8 @@ def bind_commands(window: "Window") -> None:
 
 
 def _run(handler: Callable[[], object], checked: bool = False) -> None:
-    # A value that was typed but not entered counts before it is saved, exported or played.
-    if isinstance(typing := QApplication.focusWidget(), Entry):
-        typing.commit()
-    handler()
+    if commit_typing():
+        handler()
 
 
 def enable_commands(window: "Window") -> None:
@@ -172,7 +171,11 @@ def _help(window: "Window", page: str) -> None:
 def export(window: "Window", kind: str) -> None:
     player = window.view.player
     study = (player.document if player else window.document).study
-    found = window.view.export(kind) or results_export(study, kind)
+    try:
+        found = window.view.export(kind) or results_export(study, kind)
+    except InputError as error:
+        window.document.complain(error)
+        return
     if found is None:
         window.document.tell(NOTHING_TO_EXPORT[kind])
     elif path := dialogs.ask_where_to_save(window, found.name or kind, found.suffixes):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from vod_engine.errors import InputError
+from vod_engine.game import thesis_conditions
 from vod_engine.study import Study
 from vod_engine.study_file import save_study
 
@@ -14,6 +15,19 @@ from vod_engine.study_file import save_study
 def first_study() -> Study:
     """A game chosen because its players come to take turns, as a third of this setting's do."""
     return Study.of("CX.2807", seed=4)
+
+
+def _dropped(before: Study, after: Study) -> list[str]:
+    """The work that an edit takes out of the study, which a user may not expect."""
+    kept = {each.name for each in (*after.conditions, *thesis_conditions())}
+    gone = {
+        "the imported games": before.data is not None and after.data is not before.data,
+        "the game that people played": any(each.choices for each in before.people)
+        and not any(each.choices for each in after.people),
+        "the forks": before.forks and not after.forks,
+        "a condition": not before.data and any(c.name not in kept for c in before.conditions),
+    }
+    return [what for what, is_gone in gone.items() if is_gone]
 
 
 class _Edit(QUndoCommand):
@@ -74,7 +88,8 @@ class Document(QObject):
             self.changed.emit()  # puts the refused control back
             return False
         if study != self.study:
-            self.tell("")
+            lost = " and ".join(_dropped(self.study, study))
+            self.tell(f"That dropped {lost}. Undo (Ctrl+Z) goes back." if lost else "")
             self.history.push(_Edit(self, text, study, gesture))
         return True
 

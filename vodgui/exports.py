@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 
 from vod_engine.errors import InputError
 from vod_engine.files import write_csv
@@ -30,7 +30,7 @@ class Export:
 
 
 def table_export(make: Callable[[Job], "pd.DataFrame"], name: str = "") -> Export:
-    return Export(("csv",), lambda path, job: write_csv(make(job), path), name)
+    return Export(("csv",), lambda path, job: write_csv(make(job), path, job.progress), name)
 
 
 def figure_export(name: str, make: Callable[[ModuleType, Job], Any]) -> Export:
@@ -62,10 +62,15 @@ class Exporter(QObject):
         super().__init__(document)
         self.document = document
         self.queue: deque[tuple[Export, Path]] = deque()
+        self.problems: list[str] = []
         self.worker = Worker(self, self._failed)
+        # Queued, so that the next export starts after the last one's outcome, whatever that was.
+        self.worker.busy_changed.connect(self._next, Qt.ConnectionType.QueuedConnection)
 
     def write(self, export: Export, path: Path) -> None:
         self.queue.append((export, path))
+        if not self.worker.busy:
+            self.problems = []
         self.document.tell(f"Writing {path.name}…")
         self._next()
 
@@ -75,9 +80,8 @@ class Exporter(QObject):
             self.worker.submit(lambda job: export.write(path, job), lambda _: self._wrote(path))
 
     def _wrote(self, path: Path) -> None:
-        self.document.tell(f"Wrote {path}")
-        self._next()
+        self.document.told.emit(" ".join([*self.problems, f"Wrote {path}"]), bool(self.problems))
 
     def _failed(self, error: InputError) -> None:
-        self.document.complain(error)
-        self._next()
+        self.problems.append(str(error))
+        self.document.told.emit(" ".join(self.problems), True)

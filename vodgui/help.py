@@ -48,8 +48,7 @@ class Help(QDialog):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setWindowTitle("VOD Lab manual")
-        paths = sorted(MANUAL.glob("*.md"), key=lambda path: PAGES.index(path.stem))
-        self.pages = {path.stem: path.read_text("utf-8") for path in paths}
+        self.pages = {name: (MANUAL / f"{name}.md").read_text("utf-8") for name in PAGES}
         self.pages |= {"keys": shortcuts(), "about": ABOUT}
         self.contents = QListWidget()
         self.contents.setAccessibleName("Contents")

@@ -1,13 +1,12 @@
 """Replicates the thesis in the background, and opens the report."""
 
-import os
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
+from vod_engine.files import free_path
 from vod_engine.study import Study
 from vodgui import warm_up
 from vodgui.exports import Export, Exporter
@@ -26,6 +25,5 @@ def _write(show: bool, report: Path, job: Job) -> None:
 
 def replicate_into(exporter: Exporter, parent: Path, *, show: bool = True) -> None:
     """Into a new folder, so that nothing is overwritten."""
-    folders = (parent / f"replication{f'-{number}' * (number > 1)}" for number in count(1))
-    folder = next(folder for folder in folders if not os.path.lexists(folder))
+    folder = free_path(parent / "replication")
     exporter.write(Export(("html",), partial(_write, show)), folder / "report.html")

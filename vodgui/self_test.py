@@ -24,7 +24,8 @@ def wait_until(condition: Callable[[], object], patience: float = PATIENCE) -> N
 
 def settle(window: Window) -> None:
     """Wait until no worker is busy."""
-    wait_until(lambda: not any(worker.busy for worker in window.findChildren(Worker)))
+    queue = window.exporter.queue
+    wait_until(lambda: not (queue or any(worker.busy for worker in window.findChildren(Worker))))
 
 
 def self_test(window: Window, folder: Path) -> int:

@@ -39,6 +39,10 @@ class View(QWidget):
     def present(self, presenting: bool) -> None:
         """Presentation mode has begun or ended."""
 
+    def unfinished(self) -> str:
+        """A sentence on what quitting now would lose, apart from the study."""
+        return ""
+
     def export(self, kind: str) -> Export | None:
         """How to write this kind of export from what is on show, if this view has it."""
         return None

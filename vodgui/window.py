@@ -5,8 +5,8 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
 from vod_engine.game import Condition, Game
@@ -34,6 +34,9 @@ PRESENTED_HEIGHT = 560
 
 
 class Window(QMainWindow):
+    painted = Signal()
+    """For the first time."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setWindowIcon(QIcon(str(ICONS / "app.svg")))
@@ -47,12 +50,13 @@ class Window(QMainWindow):
         self.views = LazyTabs("Views", makers)
         self.play: PlayView = self.views.current()
         self.view: View = self.play
-        self.presenting = False
+        self.presenting, self.new = False, True
         self._lay_out()
         bind_commands(self)
         document.told.connect(self.banner.say)
         document.changed.connect(self._retitle)
         document.opened.connect(self._retitle)
+        document.opened.connect(lambda: self.view.entered())
         document.history.cleanChanged.connect(self._retitle)
         self.views.shown.connect(self._switch)
         self._retitle()
@@ -76,8 +80,9 @@ class Window(QMainWindow):
         top.setContentsMargins(4, 0, 10, 0)
         self.top = framed(top, "bar")
         body = row(self.panel, (self.views, 1), spacing=0)
-        self.setCentralWidget(framed(column(self.top, (body, 1), spacing=0), "page"))
-        self.banner = Banner(self.centralWidget())
+        page = framed(column(self.top, (body, 1), spacing=0), "page")
+        self.setCentralWidget(page)
+        self.banner = Banner(page)
 
     def _restore(self) -> None:
         room = self.screen().availableSize()
@@ -143,6 +148,11 @@ class Window(QMainWindow):
             self.views.select("Data")
             self.views.current().read_files(paths)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.new:
+            self.new = False
+            self.painted.emit()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.banner.place()
@@ -156,11 +166,13 @@ class Window(QMainWindow):
         self.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        question = "An export is still being written. Quit anyway?"
-        if (
-            self.exporter.worker.busy
-            and dialogs.ask(self, question, Answer.Yes | Answer.No) != Answer.Yes
-        ):
+        lost = [view.unfinished() for view in self.views.pages.values()]
+        lost = [
+            *filter(None, lost),
+            *["An export is still being written."] * self.exporter.worker.busy,
+        ]
+        question = " ".join([*lost, "Quit anyway?"])
+        if lost and dialogs.ask(self, question, Answer.Yes | Answer.No) != Answer.Yes:
             event.ignore()
         elif self.files.may_discard():
             self.present(False)

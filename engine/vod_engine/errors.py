@@ -14,3 +14,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     close = get_close_matches(str(name), names, n=1)
     fix = f"Did you mean '{close[0]}'?" if close else f"Use one of: {', '.join(names)}."
     return InputError(f"Unknown {kind} {name!r}. {fix}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

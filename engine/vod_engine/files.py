@@ -1,17 +1,23 @@
 """Writes files whole or not at all, and tables that are safe to open in a spreadsheet."""
 
+import csv
+import io
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from vod_engine.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
+ROWS_A_WRITE = 10_000
 FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -35,6 +41,12 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
+def free_path(path: Path) -> Path:
+    """`path`, or else the first of name-2, name-3 and so on that nothing has."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in chain([path], numbered) if not os.path.lexists(each))
+
+
 def write_text(text: str, path: Path) -> None:
     with replacing(path) as draft:
         draft.write_text(text, "utf-8")
@@ -45,14 +57,32 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_START) else cell
 
 
-def write_csv(table: "pd.DataFrame", path: Path) -> None:
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _texts(cells: "pd.Series[Any]") -> list[str]:
+    """Results repeat few values, and formatting each once is far quicker than pandas' writer."""
+    codes, distinct = cells.factorize()
+    if cells.dtype.kind in "fiub":
+        texts = np.asarray(distinct).astype(str).tolist()
+    else:
+        texts = [csv_lines([[as_text(cell)]])[:-1] for cell in distinct]
+    return list(np.array([*texts, ""], object)[codes].tolist())
+
+
+def write_csv(
+    table: "pd.DataFrame", path: Path, progress: Callable[[int, int], None] | None = None
+) -> None:
     """UTF-8 with commas and decimal points."""
-    safe = table.rename(columns=as_text)
-    for name in safe.select_dtypes(exclude=["number", "bool"]):
-        risky = {
-            cell: as_text(cell) for cell in safe[name].dropna().unique() if as_text(cell) != cell
-        }
-        if risky:
-            safe[name] = safe[name].astype(object).replace(risky)
-    with replacing(path) as draft:
-        safe.to_csv(draft, index=False, lineterminator="\n")
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        file.write(csv_lines([map(as_text, table.columns)]))
+        for first in range(0, len(table), ROWS_A_WRITE):
+            if progress:
+                progress(first, len(table))
+            columns = (
+                _texts(cells) for _, cells in table.iloc[first : first + ROWS_A_WRITE].items()
+            )
+            file.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")

@@ -91,6 +91,12 @@ def compared_names(players: int) -> tuple[str, ...]:
     return (*pattern_names(players), "other")
 
 
+def compared_columns(players: int, protocol: str) -> dict[str, str]:
+    """For each of `compared_names`, the column of `percentages` that the protocol reads."""
+    strong = ("solitary", "other") if protocol == "experiment" else ()
+    return {name: name + "_strong" * (name in strong) for name in compared_names(players)}
+
+
 def compared_counts(counts: Lanes, rounds: Lanes, protocol: str) -> Lanes:
     """The rounds behind each of `compared_names`, along the first axis."""
     solitary, covered = (STRONG, ANY_STRONG) if protocol == "experiment" else (TURNS, ANY)

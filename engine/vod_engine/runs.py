@@ -88,6 +88,11 @@ class Results:
     def rmse_interval(self) -> Lanes:
         return interval(fit_by_condition(self._resampled, self.human)[..., 0])
 
+    def ready(self) -> "Results":
+        """With the intervals worked out now, on this thread, rather than on first use."""
+        _ = self.value_interval, self.rmse_interval
+        return self
+
     @property
     def rmse(self) -> float:
         """The combined fit."""

@@ -112,6 +112,10 @@ class Study:
             elif Condition("fork", change.costs).players != self.players:
                 raise InputError(f"A fork's costs must have {self.players} values, one a player.")
             if isinstance(change, Newcomer):
+                if change.player in seated:
+                    raise InputError(
+                        f"A person has seat {change.player}. Replace a learner instead."
+                    )
                 change.setting.rows(self.players)
 
     @classmethod
@@ -133,11 +137,12 @@ class Study:
     def with_setting(self, setting: Setting) -> "Study":
         return self.replace(seats=(setting,) * self.players)
 
-    def with_protocol(self, protocol: str) -> "Study":
+    def with_protocol(self, protocol: str, **changes: Any) -> "Study":
         """Games take that protocol's length."""
         preset = preset_of(self.setting) if self.setting else None
         thesis = PROTOCOL.check(protocol) == "thesis"
-        return self.replace(protocol=protocol, rounds=preset.rounds if preset and thesis else None)
+        rounds = preset.rounds if preset and thesis else None
+        return self.replace(protocol=protocol, rounds=rounds, **changes)
 
     def with_conditions(self, conditions: tuple[Condition, ...], **changes: Any) -> "Study":
         """Seats are dropped, or the last one repeated, to match the conditions' group size."""
@@ -148,6 +153,14 @@ class Study:
         if self.condition not in [condition.name for condition in conditions]:
             changes.setdefault("condition", "")
         return self.replace(seats=seats, conditions=conditions, **changes)
+
+    def with_players(self, players: int) -> "Study":
+        """Added players are like the last one, and pay what it does."""
+        resized = (
+            replace(each, costs=(each.costs + each.costs[-1:] * players)[:players])
+            for each in self.conditions
+        )
+        return self.with_conditions(tuple(resized))
 
     def with_data(self, data: Dataset | None) -> "Study":
         """Compare with these games, played as they were. None restores the 2016 figures."""
@@ -179,6 +192,20 @@ class Study:
         if self.rounds or self.protocol == "thesis":
             return ((self.rounds or THESIS_ROUNDS,),) * len(self.conditions)
         return tuple(self.target.lengths_of(condition.name) for condition in self.conditions)
+
+    @property
+    def caveats(self) -> list[str]:
+        """Ways in which the fit compares unlike games."""
+        played = self.data.conditions if self.data else thesis_conditions()
+        usual = {each.name: each for each in played if each.players == self.players}
+        notes = [
+            f"The humans played '{each.name}' for other payoffs."
+            for each in self.conditions
+            if usual.get(each.name, each) != each
+        ]
+        if self.lengths != self.with_protocol(self.protocol, forks=()).lengths:
+            notes.append(f"Games last {self.rounds:,} rounds, which is not this protocol's length.")
+        return notes
 
     @property
     def condition_index(self) -> int:

@@ -74,6 +74,7 @@ def test_figures(vod, tmp_path, kind, start):
         ("run --preset CQ.1947 --memory 9", "Lower memory"),
         ("run --study nowhere.toml", "Cannot read nowhere.toml"),
         ("play --preset CQ.362 --condition asymetric-1", "Did you mean 'asymmetric-1'"),
+        ("fit --model random --target a.csv --benefit 9", "--target brings its own"),
         ("play --preset CQ.362 --costs 5,x", "cost is 'x'"),
         ("play --preset CQ.362 --seat 4:alpha=1", "from 1 to 3"),
     ],
@@ -83,6 +84,12 @@ def test_bad_input_exits_2_with_one_line_and_writes_nothing(vod, tmp_path, words
     assert (code, printed.count("\n")) == (2, 1)
     assert message in printed
     assert not (tmp_path / "out").exists()
+
+
+def test_a_fit_to_humans_who_had_other_payoffs_says_so(vod, tmp_path):
+    words = "run", "--preset", "Random", "--force", "--out", tmp_path
+    assert "for other payoffs" in vod(*words, "--benefit", 200)[1]
+    assert "Note" not in vod(*words)[1]
 
 
 def test_nothing_is_overwritten_unasked(vod, tmp_path):

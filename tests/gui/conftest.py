@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 from vod_engine import folders
 from vodgui import dialogs, warm_up
 from vodgui.app import open_window
+from vodgui.dialogs import Answer
 from vodgui.self_test import settle, wait_until
 
 
@@ -105,7 +106,7 @@ class User:
 
     def answer_question(self, parent, question, answers):
         self.questions.append(question)
-        return self.answers.popleft() if self.answers else dialogs.Answer.Discard
+        return self.answers.popleft() if self.answers else answers & (Answer.Discard | Answer.Yes)
 
 
 @pytest.fixture

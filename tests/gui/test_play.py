@@ -149,6 +149,7 @@ def test_people_choose_in_secret_and_their_game_is_saved(user, tmp_path):
     assert not user.find("Learning rate α").isEnabled()
     rounds = pd.read_csv(user.save("Ctrl+Shift+D", tmp_path / "rounds.csv"))
     assert rounds.query("player != 2").action.tolist() == ["C", "D", "D", "C"]
+    assert pd.read_csv(user.save("Ctrl+Shift+G", tmp_path / "games.csv")).rounds.tolist() == [2]
     saved = load_study(user.save("Ctrl+S", tmp_path / "class.toml"))
     assert [person.choices for person in saved.people] == ["CD", "DC"]
 

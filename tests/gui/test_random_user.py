@@ -19,8 +19,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from vodgui.dialogs import Answer
-
 ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 1200))
 TEXTS = [
     "", "0", "1", "2", "3", "7", "12", "40", "0.3", "0.99", "-1", "nan", "1e9", "<b>", "10, 50, 50",
@@ -87,7 +85,6 @@ def test_a_random_user_breaks_nothing(user, seed, tmp_path):
         window, roll = user.window, dice.random()
         visited.add(window.views.name)
         if roll < 0.004:
-            user.answers += [Answer.Yes] * window.exporter.worker.busy
             assert window.close()
             user.launch()
         elif roll < 0.3:
@@ -107,5 +104,4 @@ def test_a_random_user_breaks_nothing(user, seed, tmp_path):
                 dialog.reject()
         user.qtbot.wait(dice.choice([0, 0, 1, 15]))
     assert len(visited) == 5
-    user.answers += [Answer.Yes] * user.window.exporter.worker.busy
     assert user.window.close()

@@ -102,7 +102,9 @@ def test_ambiguous_data_is_asked_about_then_becomes_the_target(user, tmp_path):
     click_item(user, user.tab("Gallery").list, 1)
     assert user.window.play.so_far.values()[0]["turns_3"] == 100
     user.press("Ctrl+4")
+    user.type("Costs in the lab", "40, 40, 40")
     user.click("Use as the target")
+    assert user.study.payoffs.costs == (40, 40, 40)
     assert user.rows("LNI")[0][4].startswith("100.0")
     saved = user.save("Ctrl+S", tmp_path / "study.toml")
     (tmp_path / "lab.csv").unlink()

@@ -160,3 +160,29 @@ def test_help_has_every_page_of_the_manual(user):
     dialog = user.window.findChild(Help)
     dialog.turn_to("keys")
     assert "Take a seat" in dialog.browser.toPlainText()
+
+
+def test_a_refused_value_stops_the_command_that_would_have_ignored_it(user, qtbot, tmp_path):
+    user.find("Rounds").setFocus()
+    qtbot.keyClicks(user.find("Rounds"), ",000")
+    assert not user.save("Ctrl+S", tmp_path / "study.toml").exists()
+    assert "rounds is" in user.message
+
+
+def test_an_edit_says_what_it_dropped_and_undo_takes_back_one_round(user):
+    user.click("Take a seat")
+    user.click("Start")
+    user.press("C", "D", "D", "Ctrl+Z")
+    assert user.study.people[0].choices == "CD"
+    user.click("Leave the seats")
+    assert "dropped the game that people played" in user.message
+    assert user.study.length == 150
+
+
+def test_a_failed_export_is_not_hidden_by_the_next(user, tmp_path):
+    (tmp_path / "file").touch()
+    for path in (tmp_path / "file" / "a.csv", tmp_path / "b.csv"):
+        user.window.exporter.write(user.window.play.export("rounds"), path)
+    user.settle()
+    assert "Cannot write" in user.message
+    assert (tmp_path / "b.csv").exists()

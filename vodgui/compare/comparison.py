@@ -71,8 +71,7 @@ class Comparison(QObject):
         for study in studies:
             warm_up.wait(job, study)
             results = next((each for each in known if each.study == study), None)
-            runs.append(results or run(study, progress=job.progress))
-            runs[-1].rmse_interval, runs[-1].value_interval
+            runs.append(results or run(study, progress=job.progress).ready())
         job.send(self._show_runs, runs)
         for _ in range(12):
             time.sleep(DETAILS_AFTER / 12)

@@ -29,6 +29,8 @@ from vodgui.widgets.plot import Plot, copyable
 from vodgui.widgets.table import Table
 from vodgui.worker import Job, Worker
 
+INVITATION = "Press Start. The score will come from games that the search never saw."
+
 
 class Fitter(QDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
@@ -50,9 +52,7 @@ class Fitter(QDialog):
         self.plot, self.table = Plot().with_grid(), Table("Fitted parameters", left=4)
         self.note = label("The search's gap to the humans, by generation", "muted")
         self.plot.setRange(xRange=(0, 50), yRange=(0, 30))
-        self.verdict = label(
-            "Press Start. The score will come from games that the search never saw.", wrap=True
-        )
+        self.verdict = label(INVITATION, wrap=True)
         self.start = Button("Start", self._start_or_stop, primary=True)
         self.use = Button("Use this setting", self._use)
         progress = ProgressBar("Progress of the fit", self.worker)
@@ -64,6 +64,7 @@ class Fitter(QDialog):
         self.worker.busy_changed.connect(self._refresh)
         self.rejected.connect(self.worker.cancel)
         document.changed.connect(self._refresh)
+        document.opened.connect(self._forget)
         self._refresh()
 
     def _options(self) -> FitOptions:
@@ -73,20 +74,20 @@ class Fitter(QDialog):
             self._failed(error)
             return FitOptions()
 
-    def _change(self, **changes: object) -> None:
+    def _change(self, **changes: object) -> bool:
         def change(study: Study) -> Study:
             options = replace(self._options(), **changes)  # type: ignore[arg-type]
             return study.replace(fit=options.applied_to(study).fit)
 
-        self.document.edit("change of the fit's options", change)
+        return self.document.edit("change of the fit's options", change)
 
-    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> None:
-        self._change(**{parameter.name: value})
+    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> bool:
+        return self._change(**{parameter.name: value})
 
     def _refresh(self) -> None:
         study, options, busy = self.document.study, self._options(), self.worker.busy
         learner = study.seats[0].learner
-        if not busy:
+        if not (busy or self.fitted):
             self.heading.setText(f"{learner.title} against {study.target.name}")
         for field in self.fields:
             field.put(getattr(options, field.parameter.name))
@@ -113,7 +114,8 @@ class Fitter(QDialog):
             return
         hold = [name for name, box in self.boxes.items() if not box.isChecked()]
         study = self.document.study.replace(fit={**self.document.study.fit, "hold": hold})
-        self.fitted, self.distances = None, []
+        self._forget()
+        self.distances = []
         self.verdict.setText("Searching…")
 
         def work(job: Job) -> Fitted:
@@ -121,7 +123,7 @@ class Fitter(QDialog):
             fitted = fit(
                 study, progress=job.progress, on_update=lambda new: job.send(self._follow, new)
             )
-            fitted.results.rmse_interval  # noqa: B018 (worked out here, off the window's thread)
+            fitted.results.ready()
             return fitted
 
         self.worker.submit(work, self._finish)
@@ -171,11 +173,21 @@ class Fitter(QDialog):
     def _use(self) -> None:
         if fitted := self.fitted:
             best = fitted.results.study
-            self.document.edit(
-                "fitted setting",
-                lambda s: best.replace(pinned=s.pinned, games=s.games, sweep=s.sweep),
-            )
-            self.accept()
+
+            def change(study: Study) -> Study:
+                changes = {"protocol": best.protocol, "rounds": best.rounds, "forks": ()}
+                return study.with_setting(fitted.setting).replace(**changes)
+
+            if self.document.edit("fitted setting", change):
+                self.accept()
+
+    def _forget(self) -> None:
+        self.fitted = None
+        self.worker.cancel()
+        self.table.show_columns({})
+        self.plot.show_lines((), [])
+        self.verdict.setText(INVITATION)
+        self._refresh()
 
 
 def _short(value: Value) -> str:

@@ -16,10 +16,12 @@ from vod_engine.study import Study
 from vodgui.commands import Commands
 from vodgui.compare import tables
 from vodgui.compare.comparison import Comparison
+from vodgui.compare.fitter import Fitter
 from vodgui.compare.luck import LuckChart
 from vodgui.document import Document
 from vodgui.exports import Export, figure_export
 from vodgui.games.tabs import GameTabs
+from vodgui.panel.panel import LOCKED
 from vodgui.panel.run_fields import RunFields
 from vodgui.theme import theme
 from vodgui.view import View
@@ -80,7 +82,7 @@ class CompareView(View):
         self.details.opened.connect(self._open_game)
         upper = row((self.main_picture, 1), fit)
         self.setLayout(column(controls, (upper, 1), (self.details, 1), margin=10))
-        self.fitter: QWidget | None = None
+        self.fitter: Fitter | None = None
         self.comparison.scored.connect(self._show_runs)
         self.comparison.detailed.connect(lambda: self.details.show_games(self.comparison.sets))
         self.comparison.luck_found.connect(self._show_luck)
@@ -118,23 +120,21 @@ class CompareView(View):
         )
 
     def _use(self, setting: Setting) -> None:
-        self.document.edit("change of setting", lambda study: study.with_setting(setting))
+        def change(study: Study) -> Study:
+            if study.people:
+                raise InputError(LOCKED)
+            return study.with_setting(setting)
+
+        self.document.edit("change of setting", change)
 
     def open_fitter(self) -> None:
-        from vodgui.compare.fitter import Fitter
-
         self.fitter = self.fitter or Fitter(self, self.document)
         self.fitter.show()
         self.fitter.raise_()
 
     def _open_game(self, game: Game, condition: Condition) -> None:
         changes = {"condition": condition.name, "game": int(game.label), "people": (), "forks": ()}
-        study = self.document.study
         if self.document.edit("change of game", lambda study: study.replace(**changes)):
-            if study.people or study.forks:
-                self.document.tell(
-                    "Forks and seats belong to the game you left. Undo restores them."
-                )
             self.wants_game.emit(None, condition, "")
 
     def _show_study(self) -> None:
@@ -177,9 +177,14 @@ class CompareView(View):
         usual = "Lower RMSE is better. The interval is 95%, by bootstrap over games."
         if runs and not runs[0].has_humans:
             usual = "No humans played these conditions with this many players, so there is no fit."
+        elif runs:
+            usual = " ".join(runs[0].study.caveats) or usual
         self.luck_text.setText(luck.sentence() if luck else usual)
         self.luck_chart.luck = luck
         self.luck_chart.update()
+
+    def unfinished(self) -> str:
+        return "A fit is still running." if self.fitter and self.fitter.worker.busy else ""
 
     def export(self, kind: str) -> Export | None:
         study = self.document.study

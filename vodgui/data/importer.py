@@ -1,7 +1,8 @@
 """Reads files in the background, and reads them again as the user settles their roles."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,6 +15,9 @@ from vod_engine.target import find_target
 from vodgui.document import Document
 from vodgui.worker import Job, Worker
 
+Payoffs = dict[str, Any]
+"""The `costs` and `benefit` that `interpret` takes, where the user has stated them."""
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -22,6 +26,7 @@ class Reading:
     tables: tuple[Table, ...] = ()
     given: tuple[Roles, ...] = ()
     """What the user has said of each table."""
+    payoffs: Payoffs = field(default_factory=dict)
     taken: tuple[Roles, ...] = ()
     problem: TableError | None = None
     data: Dataset | None = None
@@ -37,16 +42,24 @@ def _measured(job: Job, data: Dataset, **fields: object) -> Reading:
     return Reading(data=data, sets=sets, panels=tuple(data_panels(data)), **fields)  # type: ignore[arg-type]
 
 
-def _interpret(job: Job, tables: tuple[Table, ...], given: tuple[Roles, ...]) -> Reading:
+def _interpret(
+    job: Job, tables: tuple[Table, ...], given: tuple[Roles, ...], payoffs: Payoffs
+) -> Reading:
     try:
-        found = interpret(tables, given, progress=job.progress)
+        found = interpret(tables, given, progress=job.progress, **payoffs)
     except TableError as error:
         taken = tuple(
             error.roles if t is error.table else r for t, r in zip(tables, given, strict=True)
         )
-        return Reading(tables, given, taken, error)
+        return Reading(tables, given, payoffs, taken, error)
     return _measured(
-        job, found.data, tables=tables, given=given, taken=found.roles, notes=found.notes
+        job,
+        found.data,
+        tables=tables,
+        given=given,
+        payoffs=payoffs,
+        taken=found.roles,
+        notes=found.notes,
     )
 
 
@@ -62,7 +75,7 @@ class Importer(QObject):
     def read(self, source: Callable[[Job], list[Table]]) -> None:
         def work(job: Job) -> Reading:
             tables = tuple(source(job))
-            return _interpret(job, tables, (Roles(),) * len(tables))
+            return _interpret(job, tables, (Roles(),) * len(tables), {})
 
         self.document.tell("")
         self.worker.submit(work, self._show)
@@ -81,7 +94,15 @@ class Importer(QObject):
         except InputError as error:
             self.document.complain(error)
         else:
-            self.worker.submit(lambda job: _interpret(job, tables, given), self._show)
+            self._read_again(given, self.reading.payoffs)
+
+    def state_payoff(self, name: str, value: object) -> None:
+        self._read_again(self.reading.given, self.reading.payoffs | {name: value})
+
+    def _read_again(self, given: tuple[Roles, ...], payoffs: Payoffs) -> None:
+        tables = self.reading.tables
+        self.document.tell("")
+        self.worker.submit(lambda job: _interpret(job, tables, given, payoffs), self._show)
 
     def adopt(self, data: Dataset) -> None:
         notes = (f"{len(data.games):,} games, kept in the open study.",)

@@ -6,10 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from vod_engine.data import ROLE_HELP, OpenQuestion, Roles, Table
 from vod_engine.data.roles import SEVERAL, SINGLE
+from vod_engine.game import BENEFIT
 from vodgui.data.importer import Importer
 from vodgui.panel.fields import Field
 from vodgui.widgets.basics import Choice, Entry, column, label
 
+COSTS_HELP = (
+    "A cost a player, as in 20, 40, 40. For several conditions: cheap = 10, 40; dear = 30, 40."
+)
 TITLES = {
     "strong": "Strong player",
     "volunteer": "Volunteer means",
@@ -35,7 +39,19 @@ class RolesForm(QWidget):
         fields = [
             Field(each.accessibleName(), ROLE_HELP[role], each) for role, each in controls.items()
         ]
-        self.setLayout(column(label("Columns", "heading"), self.picker_field, *fields, spacing=2))
+        self.costs = Entry("Costs in the lab", self._enter_costs)
+        self.costs.setPlaceholderText("as below")
+        self.benefit = Entry(
+            "Benefit in the lab", lambda t: importer.state_payoff("benefit", t or None)
+        )
+        self.benefit.setPlaceholderText("as below")
+        fields += [
+            Field("Costs K", COSTS_HELP, self.costs),
+            Field("Benefit U", BENEFIT.help, self.benefit),
+        ]
+        self.setLayout(
+            column(label("How to read it", "heading"), self.picker_field, *fields, spacing=2)
+        )
 
     @property
     def table(self) -> Table:
@@ -47,9 +63,17 @@ class RolesForm(QWidget):
     def _enter(self, role: str, text: str) -> None:
         self.importer.assign(self.table, role, tuple(name.strip() for name in text.split(",")))
 
+    def _enter_costs(self, text: str) -> None:
+        stated = (part.rpartition("=") for part in text.split(";") if part.strip())
+        costs = {name.strip(): values.replace(",", " ").split() for name, _, values in stated}
+        self.importer.state_payoff("costs", costs)
+
     def show_reading(self) -> None:
         reading = self.importer.reading
         self.setVisible(bool(reading.tables))
+        if not reading.payoffs:
+            self.costs.clear()
+            self.benefit.clear()
         self.picker_field.setVisible(len(reading.tables) > 1)
         self.picker.offer([(table.name, number) for number, table in enumerate(reading.tables)])
         if reading.problem and reading.problem.table in reading.tables:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from vod_engine import data as engine_data
 from vod_engine.bars import legend_entries
 from vod_engine.data import SUFFIXES, OpenQuestion
+from vod_engine.errors import InputError
 from vod_engine.game import Condition, Game
 from vodgui import dialogs
 from vodgui.commands import Commands
@@ -99,6 +100,7 @@ class DataView(View):
         parts = ((self.empty, 1), self.asking, (self.main_picture, 4), (self.details, 5))
         self.setLayout(row(side, (column(*parts, margin=10), 1), spacing=0))
         self.adopted: object = None
+        self.typed = False
         importer.changed.connect(self._show_reading)
         self.roles.picker.activated.connect(self._show_preview)
         self._show_reading()
@@ -115,14 +117,16 @@ class DataView(View):
             self.read_files(paths)
 
     def read_files(self, paths: Sequence[Path]) -> None:
+        self.typed = False
         self.importer.read(lambda job: engine_data.read_files(paths, job.progress))
 
     def paste(self) -> None:
-        text = QGuiApplication.clipboard().text()
+        text, self.typed = QGuiApplication.clipboard().text(), True
         self.importer.read(lambda job: [engine_data.read_text(text, progress=job.progress)])
 
     def _enter_sequence(self, text: str) -> None:
         if text.strip():
+            self.typed = True
             self.importer.read(lambda _: [engine_data.read_sequence(text)])
 
     def _use(self) -> None:
@@ -182,9 +186,18 @@ class DataView(View):
         self.answers.addWidget(label("The columns can be set on the left.", "muted"))
         self.answers.addStretch(1)
 
+    def unfinished(self) -> str:
+        data = self.importer.reading.data
+        kept = data is None or data is self.document.study.data or not self.typed
+        return "" if kept else "The games that you pasted or typed are not in the study."
+
     def export(self, kind: str) -> Export | None:
         if (data := self.importer.reading.data) is None:
             return None
+        if kind == "fit" and data is not self.document.study.data:
+            raise InputError(
+                "A fit compares a model with these games. Use them as the target first."
+            )
         tables = {
             "games": lambda _: engine_data.labelled_games_table(data.games),
             "lni": lambda _: engine_data.lni_table(data),

@@ -5,7 +5,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu
 
 from vod_engine.errors import InputError
-from vod_engine.files import write_text
+from vod_engine.files import free_path, write_text
 from vod_engine.lessons import (
     Evidence,
     Lesson,
@@ -140,8 +140,7 @@ class LessonsView(View):
 
     def _copy(self) -> None:
         source, folder = self.lessons[self.lesson_number].path, own_lessons_folder()
-        names = (folder / f"{source.stem}-copy-{number}.toml" for number in range(1, 10**6))
-        copy = next(path for path in names if not path.exists())
+        copy = free_path(folder / f"{source.stem}-copy.toml")
         try:
             write_text(source.read_text("utf-8-sig"), copy)
         except InputError as error:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 
 from PySide6.QtWidgets import QWidget
 
@@ -13,8 +14,6 @@ from vodgui.document import Document
 from vodgui.panel.fields import Field, ParameterField, typed
 from vodgui.widgets.basics import Button, Choice, Entry, column, label
 
-CUSTOM = "custom"
-
 
 def read_costs(text: str) -> tuple[float, ...]:
     return tuple(float(COST.check(cost)) for cost in re.split(r"[,;\s]+", text.strip(" ,;")))
@@ -24,21 +23,15 @@ def costs_text(costs: tuple[float, ...]) -> str:
     return ", ".join(map(typed, costs))
 
 
-def with_players(study: Study, players: int) -> Study:
-    """Added players pay what the last one does."""
-    conditions = (
-        replace(c, costs=(c.costs + c.costs[-1:] * players)[:players]) for c in study.conditions
-    )
-    return study.with_conditions(tuple(conditions))
-
-
 def with_payoffs(study: Study, payoffs: Condition) -> Study:
     """The experiment's conditions keep their payoffs, or their human figures would not apply."""
-    study = with_players(study, payoffs.players)
+    study = study.with_players(payoffs.players)
     if payoffs == study.payoffs:
         return study
     if study.payoffs in thesis_conditions(study.players) and not study.data:
-        payoffs = replace(payoffs, name=CUSTOM)
+        taken = [condition.name for condition in study.conditions]
+        names = (f"custom{f'-{number}' * (number > 1)}" for number in count(1))
+        payoffs = replace(payoffs, name=next(name for name in names if name not in taken))
     by_name = {condition.name: condition for condition in (*study.conditions, payoffs)}
     return study.with_conditions(tuple(by_name.values()), condition=payoffs.name)
 
@@ -78,22 +71,22 @@ class GameForm(QWidget):
 
         self.document.edit("removal of a condition", change)
 
-    def _enter_costs(self, text: str) -> None:
+    def _enter_costs(self, text: str) -> bool:
         def change(study: Study) -> Study:
             return with_payoffs(study, replace(study.payoffs, costs=read_costs(text)))
 
-        self.document.edit("change of costs", change)
+        return self.document.edit("change of costs", change)
 
-    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> None:
+    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> bool:
         def change(study: Study) -> Study:
             checked = parameter.check(value)
             if parameter is PLAYERS:
-                return with_players(study, int(checked))
+                return study.with_players(int(checked))
             if parameter is BENEFIT:
                 return with_payoffs(study, replace(study.payoffs, benefit=float(checked)))
             return study.replace(**{parameter.name: checked})
 
-        self.document.edit(f"change of {parameter.label.lower()}", change, gesture)
+        return self.document.edit(f"change of {parameter.label.lower()}", change, gesture)
 
     def refresh(self) -> None:
         study = self.document.study

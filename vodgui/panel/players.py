@@ -47,14 +47,14 @@ class PlayersForm(QWidget):
         seats = (setting if seat in chosen else old for seat, old in enumerate(study.seats))
         return study.replace(seats=tuple(seats))
 
-    def _change(self, what: str, gesture: int = -1, **changes: object) -> None:
+    def _change(self, what: str, gesture: int = -1, **changes: object) -> bool:
         def change(study: Study) -> Study:
             return self._with(study, study.seats[self._seats()[0]].replace(**changes))
 
-        self.document.edit(f"change of {what}", change, gesture)
+        return self.document.edit(f"change of {what}", change, gesture)
 
-    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> None:
-        self._change(parameter.label.lower(), gesture, **{parameter.name: value})
+    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> bool:
+        return self._change(parameter.label.lower(), gesture, **{parameter.name: value})
 
     def _pick_preset(self, name: str) -> None:
         preset = find_preset(name)

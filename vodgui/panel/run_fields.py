@@ -22,13 +22,13 @@ class RunFields(QWidget):
         document.changed.connect(self._refresh)
         self._refresh()
 
-    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> None:
+    def _edit(self, parameter: Parameter, value: Value, gesture: int) -> bool:
         def change(study: Study) -> Study:
             if parameter is PROTOCOL and value != study.protocol:
                 return study.with_protocol(str(value))
             return study.replace(**{parameter.name: value})
 
-        self.document.edit(f"change of {parameter.name}", change)
+        return self.document.edit(f"change of {parameter.name}", change)
 
     def _refresh(self) -> None:
         study = self.document.study

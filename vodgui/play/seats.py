@@ -26,7 +26,6 @@ from vodgui.widgets.basics import (
 CLASS_ROUNDS = 24
 # Volunteer and hold back. The first few pairs lie far apart, for people sharing a keyboard.
 KEYS = ("QA", "PL", "TG", "ZX", "NM", "ED", "IK", "YH", "WS", "UJ", "RF", "CV")
-CHOICES_GESTURE = 0
 
 
 class SeatDialog(QDialog):
@@ -86,10 +85,10 @@ class Seats(QWidget):
         return min((len(person.choices) for person in study.people), default=0)
 
     def _leave(self) -> None:
-        if self.document.edit(
-            "leaving the seats", lambda study: study.replace(people=(), forks=())
-        ):
-            self.document.tell("The learners have their seats back. Undo restores your game.")
+        def change(study: Study) -> Study:
+            return study.with_protocol(study.protocol, people=(), forks=())
+
+        self.document.edit("leaving the seats", change)
 
     def choose(self, player: int, action: str) -> None:
         study = self.document.study
@@ -102,7 +101,7 @@ class Seats(QWidget):
                 Person(each.player, each.choices[:played] + self.secret[each.player])
                 for each in study.people
             )
-            self.document.edit("choices", lambda s: s.replace(people=people), CHOICES_GESTURE)
+            self.document.edit("round of choices", lambda s: s.replace(people=people))
         self.follow()
 
     def _build(self) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from vod_engine.measures import compared_names
+from vod_engine.measures import compared_columns
 from vod_engine.palette import pattern_colour
 from vod_engine.patterns import label
 from vodgui.play.session import Session
@@ -20,14 +20,15 @@ class SoFar(Canvas):
         session.moved.connect(self.update)
 
     def values(self) -> list[dict[str, float]]:
-        """For each track, by pattern, counted as the study's protocol counts."""
+        """By track and pattern, as the protocol counts, or for imported games as Data does."""
         session, shown = self.session, []
-        strong_only = session.document.study.protocol == "experiment"
+        protocol = "experiment" if session.imported else session.document.study.protocol
         for track in session.tracks:
-            indices = track.timeline.indices(session.round)
-            if strong_only:
-                indices |= {name: indices[f"{name}_strong"] for name in ("solitary", "other")}
-            shown.append({name: indices[name] for name in compared_names(track.game.players)})
+            indices, columns = (
+                track.timeline.indices(session.round),
+                compared_columns(track.game.players, protocol),
+            )
+            shown.append({name: indices[column] for name, column in columns.items()})
         return shown
 
     def draw(self, painter: QPainter, box: QRectF) -> None:

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSplitter, QWidget
 
 from vod_engine.presets import describe, presets
-from vod_engine.recording import rounds_table
 from vodgui.commands import Commands
 from vodgui.document import Document
-from vodgui.exports import Export, figure_export, table_export
+from vodgui.exports import Export
+from vodgui.play.exports import export_game
 from vodgui.play.memory import Memory
 from vodgui.play.raster_plot import RasterPlot
 from vodgui.play.reasons import Reasons
@@ -162,22 +162,4 @@ class PlayView(View):
         self.session.set_playing(False)
 
     def export(self, kind: str) -> Export | None:
-        track, tracks = self.session.track, self.session.tracks
-        if track is None or not track.game.rounds:
-            return None
-        if kind == "rounds":
-            recording = track.recording
-            return table_export(
-                lambda _: recording.rounds if recording else rounds_table(track.game)
-            )
-        if kind == "figure":
-            games, titles = [each.game for each in tracks], [each.title for each in tracks]
-            return figure_export("game", lambda figures, _: figures.game_figure(games, titles))
-        if kind == "gif":
-            from vodgui.play.gif import save_gif
-
-            font = self.font()
-            return Export(
-                ("gif",), lambda path, job: save_gif(track, path, font, job.progress), "game"
-            )
-        return None
+        return export_game(self.session, kind, self.font())

@@ -57,7 +57,7 @@ class AxesForm(QWidget):
     def _offered(self) -> dict[str, Parameter]:
         return {each.name: each for each in sweepable(self.document.study)}
 
-    def _set(self, place: int, name: str | None, values: str | None = None) -> None:
+    def _set(self, place: int, name: str | None, values: str | None = None) -> bool:
         """Replace the axis at `place`, add one past the end, or remove one by naming none."""
 
         def change(study: Study) -> Study:
@@ -70,7 +70,7 @@ class AxesForm(QWidget):
             )
             return study.replace(sweep=dict(axes))
 
-        self.document.edit("change of the sweep", change)
+        return self.document.edit("change of the sweep", change)
 
     def add(self) -> None:
         study = self.document.study
@@ -79,8 +79,8 @@ class AxesForm(QWidget):
         if free:
             self._set(len(axes), min(free, key=lambda name: name not in applying))
 
-    def _enter(self, place: int, text: str) -> None:
-        self._set(place, str(self.rows[place][0].value), text)
+    def _enter(self, place: int, text: str) -> bool:
+        return self._set(place, str(self.rows[place][0].value), text)
 
     def refresh(self) -> None:
         axes, offered = axes_of(self.document.study), self._offered()

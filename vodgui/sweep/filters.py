@@ -25,9 +25,10 @@ def read_filter(text: str, sweep: Sweep) -> dict[str, Filter]:
         if name == "id" or (column and column.is_choice):
             if "=" not in sign[0]:
                 raise InputError(f"{name} is not a number. Filter it with =.")
-            if column and value not in column.levels:
-                raise unknown(name, value, column.levels.tolist())
-            found[name] = value
+            levels = {level.lower(): level for level in column.levels.tolist()} if column else {}
+            if column and value not in levels:
+                raise unknown(name, value, levels.values())
+            found[name] = levels[value] if column else value
         else:
             found[name] = _narrowed(found.get(name), name, sign, value)
     return found

@@ -1,12 +1,12 @@
 """Plans, runs and reopens sweeps in the background."""
 
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from vod_engine.errors import InputError
+from vod_engine.files import free_path
 from vod_engine.folders import data_folder
 from vod_engine.study import Study
 from vod_engine.sweep import (
@@ -27,18 +27,6 @@ from vodgui.worker import Job, Worker
 ROWS_EVERY = 0.25
 
 
-def sweeps_folder() -> Path:
-    return data_folder() / "sweeps"
-
-
-def _new_folder() -> Path:
-    stamp = time.strftime("%Y-%m-%d %H.%M.%S")
-    folders = (sweeps_folder() / f"{stamp}{f' ({n})' * (n > 1)}" for n in range(1, 1000))
-    with suppress(OSError):
-        return next(folder for folder in folders if not folder.exists())
-    return sweeps_folder() / stamp
-
-
 class Runner(QObject):
     planned = Signal(str, bool)
     """The size and time of the sweep, or what is wrong with it, and which of the two."""
@@ -52,7 +40,7 @@ class Runner(QObject):
         self.folder: Path | None = None
         self.paused = False
         self.planner = Worker(self, lambda error: self.planned.emit(str(error), True))
-        self.worker = Worker(self, self._failed)
+        self.worker, self.reader = Worker(self, self._failed), Worker(self, self._failed)
 
     def _source(self) -> tuple[Study, Path]:
         study, path = self.document.study, self.document.path
@@ -70,9 +58,13 @@ class Runner(QObject):
 
         self.planner.submit(work, lambda estimate: self.planned.emit(f"{estimate}.", False))
 
-    def start(self, folder: Path | None = None) -> None:
-        source, target = self._source(), folder or _new_folder()
+    def start(self, parent: Path | None = None) -> None:
+        """Always in a new folder, so that nothing is overwritten."""
+        name = time.strftime("sweep %Y-%m-%d %H%M%S")
+        source, target = self._source(), free_path((parent or data_folder() / "sweeps") / name)
+        self.sweep = None
         self.planner.cancel()
+        self.reader.cancel()
         self.paused = False
         self.worker.submit(lambda job: self._run(job, _grid(job, *source), target), self._show)
 
@@ -82,14 +74,13 @@ class Runner(QObject):
             self.worker.submit(lambda job: self._run(job, sweep.grid, folder), self._show)
 
     def open(self, folder: Path) -> None:
-        self.paused = False
-        self.worker.submit(lambda job: (open_sweep(folder, job.progress), folder), self._show)
+        self.reader.submit(lambda job: (open_sweep(folder, job.progress), folder), self._show)
 
     def open_last(self) -> None:
         """A sweep that a crash cut short is there to resume."""
         if folder := str(preferences().value("sweep", "")):
             path = Path(folder)
-            self.worker.submit(
+            self.reader.submit(
                 lambda job: (open_sweep(path, job.progress), path), self._show, lambda _: None
             )
 

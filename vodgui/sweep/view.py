@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QMenu
 
 from vod_engine.lanes import Lanes
 from vod_engine.study import Study
+from vod_engine.sweep import Sweep
 from vod_engine.sweep.tables import fit_lines, write_rows
+from vod_engine.sweep.varying import PAYOFFS
 from vodgui import dialogs
 from vodgui.commands import Commands
 from vodgui.document import Document
@@ -36,6 +38,15 @@ AXES, THESIS, ANOTHER_FILE = "axes", "thesis", ""
 INVITATION = "Choose what to vary and press Start. Results appear here as they arrive."
 
 
+def _about(sweep: Sweep, folder: Path | None) -> str:
+    """Which sweep this is, since it need not be the open study's."""
+    study, varied = sweep.grid.study, set(sweep.grid.varied)
+    what = "Several models" if "model" in varied else sweep.grid.row_study(0).seats[0].learner.title
+    text = f"{what} against {study.target.name}, {study.protocol} protocol, {study.games:,} games"
+    fixed = " (the humans' payoffs did not vary)" * any(each.name in varied for each in PAYOFFS)
+    return f"{text}{fixed}. Folder: {folder.name if folder else ''}"
+
+
 class SweepView(View):
     def __init__(self, document: Document, commands: Commands) -> None:
         super().__init__()
@@ -51,10 +62,13 @@ class SweepView(View):
             label(style="muted", wrap=True),
             squeezable(label(style="heading")),
         )
+        self.about = squeezable(label(style="muted"))
         folders = Button("Folders", lambda: None)
         menu = QMenu(folders)
-        menu.addAction("Open a sweep…", self._open_folder)
-        menu.addAction("Start in a folder of my choice…", self._start_in_folder)
+        self.when_idle = [
+            menu.addAction("Open a sweep…", self._open_folder),
+            menu.addAction("Start in a folder of my choice…", self._start_in_folder),
+        ]
         self.show_folder = menu.addAction("Show this sweep's files", self._show_folder)
         folders.setMenu(menu)
         top = row(self.source, RunFields(document), STRETCH, folders)
@@ -67,7 +81,9 @@ class SweepView(View):
         invitation = label(INVITATION, "muted")
         invitation.setAlignment(CENTRE)
         self.empty = card(invitation)
-        running = row((self.status, 3), (progress, 1), self.pause, self.cancel)
+        running = row(
+            (column(self.status, self.about, spacing=0), 3), (progress, 1), self.pause, self.cancel
+        )
         self.setLayout(column(setup, running, (self.empty, 1), (self.details, 1), margin=10))
         runner.planned.connect(self._show_estimate)
         runner.grew.connect(self._show_sweep)
@@ -99,9 +115,9 @@ class SweepView(View):
                 self, "A table with one setting a row", "Tables (*.csv *.tsv *.txt)"
             )
             source = str(files[0]) if files else str(self.document.study.sweep.get("grid", AXES))
-        self.document.edit(
-            "change of grid", lambda s: s.replace(sweep={} if source == AXES else {"grid": source})
-        )
+        if source != self.document.study.sweep.get("grid", AXES):
+            sweep = {} if source == AXES else {"grid": source}
+            self.document.edit("change of grid", lambda study: study.replace(sweep=sweep))
         self._show_study()
 
     def _open_folder(self) -> None:
@@ -150,17 +166,20 @@ class SweepView(View):
         sweep, busy = self.runner.sweep, self.runner.worker.busy
         unfinished = sweep is not None and not sweep.finished
         self.start.setEnabled(not busy)
+        for action in self.when_idle:
+            action.setEnabled(not busy)
         self.pause.setVisible(busy or unfinished)
         self.pause.setText("Pause" if busy and not self.runner.paused else "Resume")
         self.cancel.setVisible(busy)
         self.show_folder.setEnabled(sweep is not None)
         self.empty.setVisible(sweep is None)
         self.details.setVisible(sweep is not None)
-        self.status.setMinimumHeight(self.start.sizeHint().height())
         if sweep is None:
             self.status.setText("Starting…" if busy else "")
+            self.about.clear()
             return
         self.details.show_sweep(sweep)
+        self.about.setText(_about(sweep, self.runner.folder))
         text = f"{sweep.done.sum():,} of {sweep.grid.size:,} settings done"
         if sweep.leaders:
             best = sweep.leaders[0]

@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -109,6 +110,12 @@ def em(widget: QWidget, count: float = 1) -> int:
     return round(widget.fontMetrics().height() * count)
 
 
+def commit_typing() -> bool:
+    """Enter what was typed but not entered, before it is used. False if it was refused."""
+    typing = QApplication.focusWidget()
+    return not isinstance(typing, Entry) or typing.commit()
+
+
 class Button(QPushButton):
     def __init__(
         self, text: str, clicked: Callable[[], object], icon: str = "", *, primary: bool = False
@@ -118,7 +125,7 @@ class Button(QPushButton):
         # A click leaves the focus where it was, so Space and the arrows keep driving the game.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAutoDefault(False)
-        self.clicked.connect(lambda: clicked())
+        self.clicked.connect(lambda: commit_typing() and clicked())
         self._icon = icon
         self._restyle()
         theme.changed.connect(self._restyle)
@@ -210,10 +217,11 @@ class Entry(QLineEdit):
         self._entered = entered
         self.editingFinished.connect(self.commit)
 
-    def commit(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            self._entered(self.text())
+    def commit(self) -> bool:
+        """False if the text was refused, which `entered` says by returning False."""
+        modified = self.isModified()
+        self.setModified(False)
+        return not modified or self._entered(self.text()) is not False
 
     def put(self, text: str) -> None:
         if text != self.text():

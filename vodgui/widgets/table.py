@@ -6,12 +6,16 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtGui import (
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
 )
 
@@ -24,7 +28,6 @@ from vodgui.widgets.plot import LEFT, RIGHT, write
 Columns = Mapping[str, Sequence[Any] | Lanes]
 Index = QModelIndex | QPersistentModelIndex
 DISPLAY, ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
-SELECTED = QStyle.StateFlag.State_Selected
 ROOT = QModelIndex()
 MEASURED_ROWS = 8
 MAX_COPIED_ROWS = 2000
@@ -70,24 +73,6 @@ class ColumnsModel(QAbstractTableModel):
         return self.names[section] if role == DISPLAY else LEFT if section < self.left else RIGHT
 
 
-class _Cell(QStyledItemDelegate):
-    """Qt's own painter asks the model seven questions a cell, too many to follow a game."""
-
-    def __init__(self, table: "Table") -> None:
-        super().__init__(table)
-        self.source = table.source
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        box, column = QRectF(option.rect), index.column()
-        if option.state & SELECTED:
-            painter.fillRect(box, theme.colour("wash"))
-        text, align = (
-            self.source.text(index.row(), column),
-            LEFT if column < self.source.left else RIGHT,
-        )
-        write(painter, box.adjusted(4, 0, -4, 0), text, "ink", align)
-
-
 class Table(QTableView):
     def __init__(self, name: str, left: int = 1) -> None:
         """The first `left` columns are text; the rest line up on the right."""
@@ -97,7 +82,6 @@ class Table(QTableView):
         self.source = ColumnsModel()
         self.source.left = left
         self.setModel(self.source)
-        self.setItemDelegate(_Cell(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setHighlightSections(False)
@@ -136,6 +120,29 @@ class Table(QTableView):
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width + min(spare, em(self, 6)))
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt's own asks the model a dozen questions a cell, too many to follow a game."""
+        model, height = self.source, self.verticalHeader().defaultSectionSize()
+        first, area = max(self.rowAt(0), 0), self.viewport().rect()
+        rows = range(first, min(first + area.height() // height + 2, len(model.order)))
+        tops, picked = [self.rowViewportPosition(row) for row in rows], self._picked()
+        with QPainter(self.viewport()) as painter:
+            for row, top in zip(rows, tops, strict=True):
+                if any(row in span for span in picked):
+                    painter.fillRect(0, top, area.width(), height, theme.colour("wash"))
+            for column in range(len(model.names)):
+                left, width = self.columnViewportPosition(column), self.columnWidth(column)
+                align = LEFT if column < model.left else RIGHT
+                for row, top in (
+                    zip(rows, tops, strict=True) if -width < left < area.width() else ()
+                ):
+                    box = QRectF(left + 4, top, width - 8, height)
+                    write(painter, box, model.text(row, column), "ink", align)
+
+    def _picked(self) -> list[range]:
+        picked = self.selectionModel().selection()
+        return [range(picked.at(i).top(), picked.at(i).bottom() + 1) for i in range(picked.count())]
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.verticalHeader().setDefaultSectionSize(em(self, 1.25))
@@ -145,11 +152,8 @@ class Table(QTableView):
         if not event.matches(QKeySequence.StandardKey.Copy):
             super().keyPressEvent(event)
             return
-        model, picked = self.source, self.selectionModel().selection()
-        spans = [
-            range(picked.at(i).top(), picked.at(i).bottom() + 1) for i in range(picked.count())
-        ]
-        rows = [row for span in spans for row in span[:MAX_COPIED_ROWS]]
+        model = self.source
+        rows = [row for span in self._picked() for row in span[:MAX_COPIED_ROWS]]
         lines = [model.names, *([model.text(r, c) for c in range(len(model.names))] for r in rows)]
         cells = ("\t".join(" ".join(str(as_text(cell)).split()) for cell in line) for line in lines)
         QGuiApplication.clipboard().setText("\n".join(cells).replace("−", "-"))

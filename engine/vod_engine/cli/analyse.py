@@ -21,9 +21,9 @@ from vod_engine.data import (
 )
 from vod_engine.data.importing import study_data
 from vod_engine.data.limits import MAX_BYTES
-from vod_engine.data.roles import SEVERAL, SPLIT, counted
+from vod_engine.data.roles import SEVERAL, SPLIT
 from vod_engine.data.sequence import is_sequence
-from vod_engine.errors import InputError
+from vod_engine.errors import InputError, counted
 from vod_engine.files import write_csv
 from vod_engine.game import BENEFIT, Dataset
 from vod_engine.setting import Setting

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vod_engine.errors import InputError
-from vod_engine.game import BENEFIT, PLAYERS, Condition, thesis_conditions
+from vod_engine.game import BENEFIT, PLAYERS, Condition
 from vod_engine.learners import learners
 from vod_engine.parameters import Parameter
 from vod_engine.presets import presets
@@ -60,13 +60,19 @@ def with_scalars(study: Study, arguments: Namespace) -> Study:
     """The study with --seed, --games and the like, for those that the command has."""
     given = {each.name: getattr(arguments, each.name, None) for each in SCALARS}
     if given["protocol"] and PROTOCOL.check(given["protocol"]) != study.protocol:
-        study = study.replace(forks=()).with_protocol(given["protocol"])
+        study = study.with_protocol(given["protocol"], forks=())
     return study.replace(**{name: value for name, value in given.items() if value is not None})
 
 
 def study_from(arguments: Namespace) -> Study:
     """The study that the flags of `add_setting`, and any scalar flags, describe."""
     overrides = setting_overrides(arguments)
+    payoffs = arguments.costs or arguments.benefit or arguments.players
+    if payoffs and getattr(arguments, "target", None):
+        raise InputError(
+            "--target brings its own group size and payoffs. To state those, run 'vod analyse' "
+            "with --costs and --benefit, and give its study.toml as the target."
+        )
     if arguments.study:
         study = load_study(arguments.study)
     elif arguments.preset:
@@ -89,10 +95,8 @@ def _with_payoffs(study: Study, arguments: Namespace) -> Study:
         conditions = (Condition("custom", arguments.costs.split(","), study.payoffs.benefit),)
         if players and players != conditions[0].players:
             raise InputError(f"--costs must have {players} values, one for each of --players.")
-    elif players and players != study.players:
-        if conditions != thesis_conditions(study.players):
-            raise InputError("The study has its own costs. Give --costs to change the group size.")
-        conditions = thesis_conditions(players)
+    elif players:
+        conditions = study.with_players(players).conditions
     if arguments.benefit:
         conditions = tuple(replace(each, benefit=arguments.benefit) for each in conditions)
     return study.with_conditions(conditions)

@@ -34,6 +34,8 @@ def main(arguments: Namespace) -> None:
     save_study(study, folder / "study.toml")
     show(results.lni)
     show(results.fit)
+    for caveat in study.caveats:
+        print(f"Note: {caveat}")
     print(
         f"{study.title}: {study.games:,} games a condition, {study.protocol} protocol, "
         f"seed {study.seed}. Wrote {folder}."

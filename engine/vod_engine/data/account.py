@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vod_engine.data.roles import SINGLE, Roles, counted, listed
+from vod_engine.data.roles import SINGLE, Roles, listed
 from vod_engine.data.table import Table
+from vod_engine.errors import counted
 from vod_engine.game import MISSING, Game
 
 

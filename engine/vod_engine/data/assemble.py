@@ -8,10 +8,10 @@ from vod_engine.data.limits import (
     MAX_ROWS,
 )
 from vod_engine.data.members import fix_members
-from vod_engine.data.roles import counted
 from vod_engine.data.seating import Seating, player_names, strong_seats
 from vod_engine.data.table import combine, count, firsts
 from vod_engine.data.words import YES
+from vod_engine.errors import counted
 from vod_engine.game import MISSING, PLAYERS, Game
 from vod_engine.lanes import Lanes
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from vod_engine.data.entries import Entries
 from vod_engine.data.layouts import OWN
-from vod_engine.data.roles import counted, listed, quoted
+from vod_engine.data.roles import listed, quoted
 from vod_engine.data.seating import Seating
-from vod_engine.errors import InputError
+from vod_engine.errors import InputError, counted
 from vod_engine.game import BENEFIT, COST, VOLUNTEER, Condition, Game, thesis_conditions
 from vod_engine.study import MAX_CONDITIONS
 

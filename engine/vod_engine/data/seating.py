@@ -6,9 +6,10 @@ import numpy as np
 
 from vod_engine.data.entries import Entries
 from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OTREE_SEAT, OWN
-from vod_engine.data.roles import counted, quoted
+from vod_engine.data.roles import quoted
 from vod_engine.data.table import Column, combine, count, firsts, is_constant
 from vod_engine.data.words import NO, YES
+from vod_engine.errors import counted
 from vod_engine.game import PLAYERS
 from vod_engine.lanes import Lanes
 

@@ -9,7 +9,7 @@ from vod_engine.batch import Progress
 from vod_engine.data.limits import (
     check_size,
 )
-from vod_engine.data.roles import Roles, counted
+from vod_engine.data.roles import Roles
 from vod_engine.data.table import (
     Coder,
     Column,
@@ -18,7 +18,7 @@ from vod_engine.data.table import (
     column_names,
     stack_tables,
 )
-from vod_engine.errors import InputError
+from vod_engine.errors import InputError, counted
 from vod_engine.lanes import Lanes
 
 SESSION, TREATMENT = "z-Tree session", "z-Tree treatment"

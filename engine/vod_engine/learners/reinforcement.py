@@ -77,7 +77,6 @@ class Reinforcer(Feeling):
     noise: Notes
     rate: Note
     dice: Note
-    explored: Note
     choice: Note
     reward: Note
     expected: Note
@@ -103,13 +102,16 @@ def pick(me: Reinforcer, worth: Worth, plans: int) -> Lanes:
 
 @compiled
 def _pick_greedily(me: Reinforcer, worth: Worth, plans: int, best: Lanes) -> Lanes:
+    bits = random_bits(me, 0)
+    dice = to_real((bits >> 15) | 1) * 2.0**-17
+    me.dice = dice
+    if plans == 2:  # what the counting below comes to, in half the time
+        second = (worth[1] > worth[0]) ^ (dice < me.epsilon)
+        return where(worth[1] == worth[0], (bits >> 15) & 1, second)
     leaders = to_whole(0)
     for plan in range(plans):
         leaders = leaders + (worth[plan] == best)
-    bits = random_bits(me, 0)
-    dice = to_real((bits >> 15) | 1) * 2.0**-17
     explores = (dice < me.epsilon) & (leaders < plans)
-    me.dice, me.explored = dice, explores
     skip = ((bits & 0xFFFF) * where(explores, plans - leaders, leaders)) >> 16
     chosen = to_whole(0)
     for plan in range(plans - 1):

@@ -37,6 +37,8 @@ def _mark(grid: Grid) -> dict[str, Any]:
     """What tells one sweep from another."""
     arrays = (array for own in grid.columns.values() for array in (own.levels, own.codes))
     names = "\n".join([*grid.columns, *([] if grid.ids is None else grid.ids)])
+    rules = {seat.learner.source for group in grid.groups for seat in group.study.seats}
+    names += "".join(sorted(rules))  # empty but for a user's own learner, which may be edited
     return {
         "format": FORMAT,
         "version": __version__,
@@ -87,7 +89,7 @@ def check_folder(grid: Grid, folder: Path, force: bool = False) -> bool:
     theirs, ours = _read_mark(folder), _mark(grid)
     causes = {
         "seed": f"seed {theirs.get('seed')}",
-        "grid": "another grid",
+        "grid": "another grid, or a learner whose file has changed",
         "study": "other games, rounds, payoffs, protocol or target",
         "version": f"VOD Lab {theirs.get('version')}",
     }

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from vod_engine.batch import Progress, all_cores
+from vod_engine.errors import counted
 from vod_engine.lanes import Lanes
 from vod_engine.sweep import folder as disk
 from vod_engine.sweep.batches import (
@@ -95,12 +96,8 @@ class Estimate:
     def __str__(self) -> str:
         units = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
         unit, size = next((each for each in units if self.seconds >= 2 * each[1]), units[-1])
-        took = _counted(max(round(self.seconds / size), 1), unit)
-        return f"{_counted(self.settings, 'setting')}, {_counted(self.games, 'game')}, about {took}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+        took = counted(max(round(self.seconds / size), 1), unit)
+        return f"{counted(self.settings, 'setting')}, {counted(self.games, 'game')}, about {took}"
 
 
 def estimate_sweep(grid: Grid, workers: int | None = None) -> Estimate:

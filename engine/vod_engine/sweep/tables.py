@@ -1,7 +1,5 @@
 """A sweep's CSV files. Rows go out and come in by the chunk, so a million never sit in memory."""
 
-import csv
-import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, fields
 from itertools import islice
@@ -10,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from vod_engine.errors import InputError
-from vod_engine.files import as_text, replacing
+from vod_engine.files import as_text, csv_lines, replacing
 from vod_engine.lanes import Lanes
 from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.leaders import Leader
@@ -18,12 +16,6 @@ from vod_engine.sweep.results import DECIMALS, Sweep
 
 CELLS_A_CHUNK = 20_000
 LEADER_FIELDS = [field.name for field in fields(Leader)]
-
-
-def csv_lines(rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
 
 
 def header_line(names: Iterable[str]) -> str:

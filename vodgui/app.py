@@ -1,7 +1,6 @@
 """The `vodgui` command."""
 
 import argparse
-import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from vodgui.window import Window
 
 # Seconds that a busy worker may keep the interpreter from the window.
-SWITCH_INTERVAL = 0.0005
+SWITCH_INTERVAL = 0.0002
 
 
 def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window":
@@ -65,7 +64,6 @@ def main(words: Sequence[str] | None = None) -> int:
     from vodgui.crash import CrashDialog
 
     window = open_window(arguments.files, recover=not arguments.self_test)
-    gc.freeze()
     try:
         if arguments.self_test:
             from vodgui.self_test import self_test

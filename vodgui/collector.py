@@ -1,6 +1,7 @@
 """Left to itself, Python collects garbage in any thread, but Qt objects must die in their own."""
 
 import gc
+import sys
 import time
 
 from PySide6.QtCore import QObject, QTimer
@@ -16,7 +17,7 @@ class Collector(QObject):
     def __init__(self, window: QObject) -> None:
         super().__init__(window)
         gc.disable()
-        self.window, self.swept = window, time.monotonic()
+        self.window, self.swept, self.modules = window, time.monotonic(), 0
         timer = QTimer(self, interval=100)
         timer.timeout.connect(self._collect)
         timer.start()
@@ -26,9 +27,12 @@ class Collector(QObject):
         return not working and not any(each.playing for each in self.window.findChildren(Session))
 
     def _collect(self) -> None:
-        # A full pass over numba and pandas takes a tenth of a second, so it waits for a lull.
+        if gc.get_count()[0] > YOUNG_OBJECTS:
+            gc.collect(0)
+        # What an import made lives for good, and a pass over numba and pandas would be a stall.
+        if len(sys.modules) > self.modules:
+            self.modules = len(sys.modules)
+            gc.freeze()
         if time.monotonic() - self.swept > FULL_PASS_EVERY and self._idle():
             gc.collect()
             self.swept = time.monotonic()
-        elif gc.get_count()[0] > YOUNG_OBJECTS:
-            gc.collect(0)

@@ -89,8 +89,8 @@ class Results:
         return interval(fit_by_condition(self._resampled, self.human)[..., 0])
 
     def ready(self) -> "Results":
-        """With the intervals worked out now, on this thread, rather than on first use."""
-        _ = self.value_interval, self.rmse_interval
+        """With the figures worked out now, on this thread, rather than on first use."""
+        _ = self.fits, self.value_interval, self.rmse_interval
         return self
 
     @property

@@ -130,6 +130,7 @@ def newcomer(qtbot, tmp_path, monkeypatch):
     warm_up.stop()
     qtbot.wait(10)
     user.windows.clear()
+    gc.unfreeze()
     gc.collect()
     gc.enable()
     assert not [t for t in set(threading.enumerate()) - threads if not t.name.startswith("Dummy")]

@@ -96,6 +96,7 @@ def test_every_panel_follows_the_cursor(user, qtbot):
     place = raster.mapFromScene(raster.getViewBox().mapViewToScene(QPointF(90, 0.2)))
     qtbot.mouseClick(raster.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert session.round == user.find("Timeline").value() == 90
+    user.settle()
     row = play(user.study).rounds.query("round == 90 and player == 2").iloc[0]
     told = user.find("Player 2's reasons").told
     assert float(told.update.split("= ")[1]) == pytest.approx(row.q_after, abs=0.006)

@@ -38,22 +38,30 @@ class PlayerCard(Canvas):
         self.session, self.seat = session, seat
         self.told: Explanation = Explanation("")
         self.options: tuple[str, ...] = ()
-        self.why_lines = 2
+        self.why_lines, self.stale = 2, True
         copyable(self, f"Player {seat + 1}'s reasons")
 
     def minimumSizeHint(self) -> QSize:
         return QSize(em(self, 11), em(self, 6))
 
-    def follow(self, track: Track) -> None:
+    def follow(self) -> None:
+        self.stale = True
+        self.update()
+
+    def _catch_up(self, track: Track) -> None:
+        """Only when painted, so that cards scrolled out of sight cost nothing."""
+        self.stale = False
         self.told, self.options = explain(track, self.seat, self.session.round)
         self.setAccessibleDescription(f"{self.told.why} {self.told.update}")
         self.setToolTip(tip(". ".join(filter(None, [*self.told.facts, self.told.update]))))
-        self.update()
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
-        track, told, line = self.session.track, self.told, em(self)
+        track = self.session.track
         if track is None or self.seat >= track.game.players:
             return
+        if self.stale:
+            self._catch_up(track)
+        told, line = self.told, em(self)
         painter.setPen(theme.colour("accent" if self.hasFocus() else "border"))
         painter.setBrush(theme.colour("card"))
         painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
@@ -175,5 +183,4 @@ class Reasons(QWidget):
             for card in self.cards:
                 self.strip.addWidget(card, 1)
         for card in self.cards:
-            assert track
-            card.follow(track)
+            card.follow()

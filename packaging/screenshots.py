@@ -30,7 +30,7 @@ def main() -> None:
     wait_until(lambda: window.play.session.tracks)
     window.play.session.go(118)
     shoot("play")
-    window.document.begin(Study.of("CX.1983", seed=4, pinned=(Study.of("Convention").seats[0],)))
+    window.document.begin(Study.of("CX.1983", seed=4, pinned=(Study.of("CQ.362").seats[0],)))
     window.views.select("Compare")
     window.view.details.select("Gallery")
     shoot("compare")

@@ -49,7 +49,7 @@ def try_in(scratch: Path) -> None:
             os.chown(path, NOBODY, NOBODY)
     environment = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP") if name in os.environ}
     environment |= dict.fromkeys(["HOME", "USERPROFILE", "VOD_LAB_HOME"], str(home))
-    environment |= {"PATH": "", "QT_QPA_PLATFORM": "offscreen"}
+    environment |= {"PATH": "", "LANG": "C.UTF-8", "QT_QPA_PLATFORM": "offscreen"}
 
     def call(program: str, *words: str, folder: Path = home) -> None:
         command = [str(programs / program), *words]

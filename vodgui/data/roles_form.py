@@ -40,11 +40,11 @@ class RolesForm(QWidget):
             Field(each.accessibleName(), ROLE_HELP[role], each) for role, each in controls.items()
         ]
         self.costs = Entry("Costs in the lab", self._enter_costs)
-        self.costs.setPlaceholderText("as below")
+        self.costs.setPlaceholderText("not stated")
         self.benefit = Entry(
             "Benefit in the lab", lambda t: importer.state_payoff("benefit", t or None)
         )
-        self.benefit.setPlaceholderText("as below")
+        self.benefit.setPlaceholderText("not stated")
         fields += [
             Field("Costs K", COSTS_HELP, self.costs),
             Field("Benefit U", BENEFIT.help, self.benefit),

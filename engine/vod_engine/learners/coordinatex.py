@@ -1,10 +1,15 @@
 """CoordinateX plans how many rounds to wait before it volunteers (Nunner 2017, 5.3.2.2)."""
 
 from vod_engine.lanes import Lanes, maximum, minimum
-from vod_engine.learners import planning
-from vod_engine.learners.learner import Learner, Values
-from vod_engine.learners.planning import Planner, next_plan, reinforce_plan, take_step
-from vod_engine.learners.reinforcement import SCHEME, start
+from vod_engine.learners.learner import Values
+from vod_engine.learners.planning import (
+    Planner,
+    next_plan,
+    planning_learner,
+    reinforce_plan,
+    take_step,
+)
+from vod_engine.learners.reinforcement import SCHEME
 from vod_engine.parameters import Parameter
 
 HORIZON = Parameter(
@@ -27,15 +32,12 @@ def learn(me: Planner, volunteers: Lanes) -> None:
     reinforce_plan(me, volunteers, minimum(me.plan, 1) / maximum(me.plan, 1))
 
 
-LEARNER = Learner(
+LEARNER = planning_learner(
     name="coordinatex",
     title="CoordinateX",
     summary="Learns how many rounds to wait before volunteering.",
     parameters=(HORIZON, *SCHEME),
-    memory=Planner,
-    start=start,
     choose=choose,
     learn=learn,
     options=plans,
-    explain=planning.explain,
 )

@@ -1,9 +1,11 @@
 """What CoordinateX and SequenceX share: pick a sequence of actions, then see it through."""
 
+from functools import partial
+
 from vod_engine.lanes import Lanes, Note, Whole, compiled, where
-from vod_engine.learners.learner import Explanation, Moment
+from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.reasons import explain_pick, explain_update
-from vod_engine.learners.reinforcement import Reinforcer, pick, reinforce
+from vod_engine.learners.reinforcement import Reinforcer, pick, reinforce, start
 
 
 class Planner(Reinforcer):
@@ -46,3 +48,6 @@ def explain(moment: Moment) -> Explanation:
         return explain_pick(moment, int(moment["choice"]), place)
     why = f"It is seeing {plan} through, and step {step} is {plan[step - 1]}: it {moment.verb}."
     return explain_update(moment, why, "followed its plan", place)
+
+
+planning_learner = partial(Learner, memory=Planner, start=start, explain=explain)

@@ -3,10 +3,15 @@
 from itertools import product
 
 from vod_engine.lanes import Lanes, count_bits, to_whole
-from vod_engine.learners import planning
-from vod_engine.learners.learner import Learner, Values
-from vod_engine.learners.planning import Planner, next_plan, reinforce_plan, take_step
-from vod_engine.learners.reinforcement import SCHEME, start
+from vod_engine.learners.learner import Values
+from vod_engine.learners.planning import (
+    Planner,
+    next_plan,
+    planning_learner,
+    reinforce_plan,
+    take_step,
+)
+from vod_engine.learners.reinforcement import SCHEME
 from vod_engine.parameters import Parameter
 
 HORIZON = Parameter(
@@ -29,15 +34,12 @@ def learn(me: Planner, volunteers: Lanes) -> None:
     reinforce_plan(me, volunteers, count_bits(me.plan) / me.horizon)
 
 
-LEARNER = Learner(
+LEARNER = planning_learner(
     name="sequencex",
     title="SequenceX",
     summary="Learns which fixed-length sequence of actions pays best.",
     parameters=(HORIZON, *SCHEME),
-    memory=Planner,
-    start=start,
     choose=choose,
     learn=learn,
     options=plans,
-    explain=planning.explain,
 )

@@ -17,4 +17,4 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

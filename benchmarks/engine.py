@@ -83,6 +83,7 @@ def measure(scratch: Path) -> Rows:
         "Φ = all, 150 rounds": _nanoseconds(Study.of("CQ.1947", rounds=150)),
         "CX.1983, 8 players": _nanoseconds(Study.of(planner, 8)),
         "Convention, 8 players": _nanoseconds(Study.of("Convention", 8)),
+        "Mixed equilibrium, 8 players": _nanoseconds(Study.of(Setting("equilibrium"), 8)),
         "CX.1983, 10 games a setting": _nanoseconds(Study.of(planner), settings=10_000),
         "CX.1983, normal noise": _nanoseconds(Study.of(planner.replace(noise_shape="normal"))),
         "CX.1983, altruistic": _nanoseconds(Study.of(planner.replace(preference="altruistic"))),

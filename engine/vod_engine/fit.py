@@ -78,7 +78,7 @@ def fit_measures(model: Lanes, human: Lanes) -> Lanes:
     """RMSE, NRMSE and R² along a new last axis, comparing along the old one."""
     rmse = np.sqrt(((model - human) ** 2).mean(axis=-1))
     model_gaps, human_gaps = model - model.mean(axis=-1, keepdims=True), human - human.mean()
-    model_spread, human_spread = (model_gaps**2).sum(axis=-1), (human_gaps**2).sum()
+    model_spread, human_spread = (model_gaps**2).sum(axis=-1), float((human_gaps**2).sum())
     # Rounding leaves a constant side with a spread just above zero.
     model_spread = np.where(model_spread > 1e-18, model_spread, np.nan)
     human_spread = human_spread if human_spread > 1e-18 else np.nan

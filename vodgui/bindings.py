@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 THEMES = ("system", "light", "dark")
 NOTHING_TO_EXPORT = {
     "figure": "This view has no figure yet.",
+    "table": "That table is in Compare and in Data.",
     "gif": "An animation is made from a game in Play or Lessons.",
     "rounds": "Rounds come from a game in Play or Lessons, or from the games in Data.",
 }
@@ -73,8 +74,8 @@ def bind_commands(window: "Window") -> None:
         "next_detail": lambda: window.view.details.cycle(),
         "present": lambda: window.present(not window.presenting),
         "leave_presentation": lambda: window.present(False),
-        "page_down": lambda: window.view.page(1),
-        "page_up": lambda: window.view.page(-1),
+        "page_down": partial(_page, window, 1),
+        "page_up": partial(_page, window, -1),
         "theme": partial(_next_theme, window),
     }
     for name, action in window.commands.actions.items():
@@ -117,6 +118,11 @@ def _drive(window: "Window", name: str) -> None:
         if isinstance(QApplication.focusWidget(), Entry):
             player.main_picture.setFocus()
         PLAYBACK[name](player)
+
+
+def _page(window: "Window", direction: int) -> None:
+    window.banner.hide()
+    window.view.page(direction)
 
 
 def _new_seed(window: "Window") -> None:
@@ -176,7 +182,8 @@ def export(window: "Window", kind: str) -> None:
     except InputError as error:
         window.document.complain(error)
         return
+    title = "Export: " + window.commands[f"export_{kind}"].text().rstrip("…")
     if found is None:
         window.document.tell(NOTHING_TO_EXPORT[kind])
-    elif path := dialogs.ask_where_to_save(window, found.name or kind, found.suffixes):
+    elif path := dialogs.ask_where_to_save(window, found.name or kind, found.suffixes, title):
         window.exporter.write(found, path)

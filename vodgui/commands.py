@@ -72,6 +72,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("export_figure", "Figure (PNG, SVG, PDF)…", "Ctrl+E"),
         Command("export_gif", "Animated GIF…", "Ctrl+G"),
         None,
+        Command("export_table", "LNI table as shown (CSV)…", "Ctrl+Shift+T"),
         Command("export_rounds", "Rounds (CSV)…", "Ctrl+Shift+D"),
         Command("export_games", "Games (CSV)…", "Ctrl+Shift+G"),
         Command("export_lni", "LNI (CSV)…", "Ctrl+Shift+L"),

@@ -26,9 +26,11 @@ def _run(dialog: QFileDialog) -> list[Path]:
     return chosen
 
 
-def ask_where_to_save(parent: QWidget, name: str, suffixes: Sequence[str]) -> Path | None:
+def ask_where_to_save(
+    parent: QWidget, name: str, suffixes: Sequence[str], title: str
+) -> Path | None:
     filters = {f"{KINDS[suffix]} (*.{suffix})": suffix for suffix in suffixes}
-    dialog = QFileDialog(parent, f"Save {name}", filter=";;".join(filters))
+    dialog = QFileDialog(parent, title, filter=";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     # The dialog adds the suffix itself, so its question about overwriting is about the real name.
     dialog.setDefaultSuffix(suffixes[0])

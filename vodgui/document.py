@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from vod_engine.errors import InputError
-from vod_engine.game import thesis_conditions
 from vod_engine.study import Study
 from vod_engine.study_file import save_study
 
@@ -19,13 +18,12 @@ def first_study() -> Study:
 
 def _dropped(before: Study, after: Study) -> list[str]:
     """The work that an edit takes out of the study, which a user may not expect."""
-    kept = {each.name for each in (*after.conditions, *thesis_conditions())}
     gone = {
         "the imported games": before.data is not None and after.data is not before.data,
         "the game that people played": any(each.choices for each in before.people)
         and not any(each.choices for each in after.people),
         "the forks": before.forks and not after.forks,
-        "a condition": not before.data and any(c.name not in kept for c in before.conditions),
+        "a condition": not before.data and len(after.conditions) < len(before.conditions),
     }
     return [what for what, is_gone in gone.items() if is_gone]
 

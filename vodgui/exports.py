@@ -1,7 +1,7 @@
 """Writes tables and pictures off the window's thread."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -31,6 +31,15 @@ class Export:
 
 def table_export(make: Callable[[Job], "pd.DataFrame"], name: str = "") -> Export:
     return Export(("csv",), lambda path, job: write_csv(make(job), path, job.progress), name)
+
+
+def shown_table_export(columns: Mapping[str, Any]) -> Export:
+    def make(job: Job) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(dict(columns))
+
+    return table_export(make, "lni-table")
 
 
 def figure_export(name: str, make: Callable[[ModuleType, Job], Any]) -> Export:

@@ -2,8 +2,15 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from vod_engine.version import __version__
@@ -76,20 +83,29 @@ class Help(QDialog):
         page = self.browser.document()
         self.browser.setMarkdown(list(self.pages.values())[number])
         page.setDocumentMargin(18)
-        _fit_pictures(page, self.width() - self.contents.width() - 100)
+        _fit_pictures(page, self.width() - self.contents.width() - 100, self.devicePixelRatio())
         for table in page.rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 style = table.format()
                 style.setCellPadding(5)
+                style.setBorder(1)
+                style.setBorderCollapse(True)
+                style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 style.setBorderBrush(theme.colour("border"))
                 table.setFormat(style)
 
 
-def _fit_pictures(page: QTextDocument, width: int) -> None:
+def _fit_pictures(page: QTextDocument, width: int, sharpness: float) -> None:
     cursor = page.find("\ufffc")
     while not cursor.isNull():
         picture = cursor.charFormat().toImageFormat()
         picture.setWidth(width)
+        # Qt's own scaling is jagged.
+        image = QImage(MANUAL / picture.name())
+        smooth = image.scaledToWidth(
+            int(width * sharpness), Qt.TransformationMode.SmoothTransformation
+        )
+        page.addResource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name()), smooth)
         QTextCursor(cursor).setCharFormat(picture)
         cursor = page.find("\ufffc", cursor)
 

@@ -56,7 +56,7 @@ class StudyFiles(QObject):
 
     def save_as(self) -> bool:
         name = self.document.path.stem if self.document.path else "study"
-        path = dialogs.ask_where_to_save(self.window, name, ["toml"])
+        path = dialogs.ask_where_to_save(self.window, name, ["toml"], "Save the study")
         return path is not None and self._write(path)
 
     def _write(self, path: Path) -> bool:

@@ -51,6 +51,7 @@ class Window(QMainWindow):
         self.play: PlayView = self.views.current()
         self.view: View = self.play
         self.presenting, self.new = False, True
+        self.hint = "Page Down and Page Up step, Space plays, Esc leaves."
         self._lay_out()
         bind_commands(self)
         document.told.connect(self.banner.say)
@@ -134,7 +135,8 @@ class Window(QMainWindow):
         if presenting:
             self.usual_state = self.windowState()
             self.showFullScreen()
-            self.document.tell("Page Down and Page Up step, Space plays, Esc leaves.")
+            self.document.tell(self.hint)
+            self.hint = ""
         else:
             self.setWindowState(self.usual_state)
             self.document.tell("")

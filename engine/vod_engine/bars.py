@@ -1,7 +1,7 @@
 """The contents of the thesis's Figure 6.1, for the window and for figures to draw alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,6 +29,8 @@ class Panel:
     title: str
     patterns: Sequence[str]
     series: Sequence[Bars]
+    costs: tuple[float, ...] = ()
+    """Those that a model played for."""
 
 
 def legend_entries(panels: Sequence[Panel]) -> list[tuple[str, str]]:
@@ -61,7 +63,8 @@ def run_panels(runs: Sequence[Results], titles: Sequence[str]) -> list[Panel]:
             )
             for n, (run, title) in enumerate(zip(runs, titles, strict=True))
         ]
-        panels.append(_panel(condition, runs[0].study.target, series))
+        panel = _panel(condition, runs[0].study.target, series)
+        panels.append(replace(panel, costs=condition.costs))
     return panels
 
 

@@ -118,7 +118,7 @@ def lni_figure(runs: Sequence[Results], titles: Sequence[str]) -> Figure:
 
 def panels_figure(panels: Sequence[Panel]) -> Figure:
     wide = max(len(panel.patterns) for panel in panels) > 5
-    columns = min(len(panels), 1 if wide else 3)
+    columns = min(len(panels), 1 if wide else 2 if len(panels) == 4 else 3)
     rows, entries = -(-len(panels) // columns), legend_entries(panels)
     with paper_style():
         figure = Figure((PAGE_WIDTH if columns > 1 or wide else 3.5, 2.2 * rows + 0.4))
@@ -144,7 +144,8 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
         _whiskers(axes, x, bars.interval, "#8A9099" if human else INK)
     axes.set_xticks(places, [label(name).replace(" ", "\n", 1) for name in panel.patterns])
     axes.tick_params(axis="x", length=0, labelsize=7)
-    axes.set(ylim=(0, 100), title=panel.title)
+    costs = ", ".join(f"{cost:g}" for cost in panel.costs)
+    axes.set(ylim=(0, 100), title=panel.title + f"\ncosts {costs}" * bool(costs))
     axes.grid(axis="y", color="#E6E8EB", linewidth=0.5)
 
 

@@ -61,11 +61,11 @@ class Evidence:
 
     def sentence(self, step: Step) -> str:
         name = NAMES.get(step.index) or label(step.index)
-        since = f" from round {step.from_round} on" if step.from_round > 1 else ""
+        since = f" from round {step.from_round}" if step.from_round > 1 else ""
         return (
-            f"{self.title}“{name}” fills {self.shown:.0f}% of this game{since}. "
-            f"Over {EVIDENCE_GAMES} games the mean is {self.mean:.0f}%, and "
-            f"{self.reaching:.0f}% of them reach {step.at_least:g}%."
+            f"{self.title}{name}{since}: {self.shown:.0f}% here, {self.mean:.0f}% on average. "
+            f"{round(self.reaching * EVIDENCE_GAMES / 100)} of {EVIDENCE_GAMES} games reach "
+            f"{step.at_least:g}%."
         )
 
 
@@ -138,7 +138,7 @@ def gather_evidence(step: Step, progress: Progress | None = None) -> list[Eviden
         sides.append(forked)
     elif study.pinned:
         sides.append(unforked(study.with_setting(study.pinned[0])))
-    titles = ("Above: ", "Below: ") if len(sides) > 1 else ("",)
+    titles = ("Above. ", "Below. ") if len(sides) > 1 else ("",)
     return [_evidence(step, title, games) for title, games in zip(titles, sides, strict=True)]
 
 

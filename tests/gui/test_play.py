@@ -183,7 +183,7 @@ def test_a_lesson_asks_then_shows_and_leaves_the_study_alone(user):
     assert not guide.outcome.isVisible()
     user.press("PgDown", "PgDown")
     assert guide.verdict.text() == "✗ No: Nothing"
-    assert "Over 500 games" in guide.evidence.text()
+    assert "500 of 500 games" in guide.evidence.text()
     user.press("PgDown")
     assert "light stay off" in guide.question.text()
     assert (user.session.round, user.study) == (0, before)

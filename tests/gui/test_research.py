@@ -36,6 +36,15 @@ def test_compare_shows_the_latest_setting_and_the_thesis_s_luck(user):
     assert "reported" not in user.window.view.luck_text.text()
 
 
+def test_a_table_for_a_paper_names_a_new_condition(user, tmp_path):
+    user.press("Ctrl+2")
+    user.type("Costs", "20, 50, 50")
+    user.type("Name of the condition", "cheap")
+    table = pd.read_csv(user.save("Ctrl+Shift+T", tmp_path / "table.csv"))
+    assert table.Condition.iloc[-1] == "cheap"
+    assert table.Solitary.iloc[-1].startswith(f"{run(user.study).values[-1, 0]:.1f} (")
+
+
 def test_a_click_in_the_gallery_opens_that_very_game(user):
     user.press("Ctrl+2")
     gallery = user.tab("Gallery")
@@ -120,7 +129,7 @@ def test_a_typed_sequence_and_a_paste(user):
     assert user.window.view.bars.panels[0].series[-1].values.tolist() == [0, 100, 0, 0]
 
 
-def test_a_fit_improves_on_the_setting_and_can_be_used(user):
+def test_a_fit_improves_on_the_setting_and_can_be_used(user, tmp_path):
     before = run(user.study.with_protocol("experiment")).rmse
     user.press("Ctrl+F")
     user.type("Effort", 0.1)
@@ -128,6 +137,9 @@ def test_a_fit_improves_on_the_setting_and_can_be_used(user):
     fitter = user.window.view.fitter
     assert len(fitter.distances) > 1
     assert "fresh games" in fitter.verdict.text()
+    user.paths.append(tmp_path)
+    user.click("Save results…")
+    assert load_study(tmp_path / "fit" / "best.toml").setting == fitter.fitted.setting
     user.click("Use this setting")
     assert user.study.setting == fitter.fitted.setting
     assert float(user.rows("Fit by condition")[-1][1]) < before

@@ -43,6 +43,10 @@ class Comparison(QObject):
         self.worker = Worker(self, self._failed)
         document.changed.connect(self.update)
 
+    @property
+    def behind(self) -> bool:
+        return not self.runs or self.runs[0].study != only_the_run(self.document.study)
+
     def set_active(self, active: bool) -> None:
         self.active = active
         if not active and self.worker.busy:

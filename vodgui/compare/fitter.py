@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QWidget
 
 from vod_engine.errors import InputError
+from vod_engine.files import free_path
 from vod_engine.parameters import Parameter, Value
 from vod_engine.search import OPTIONS, FitOptions, Fitted, Update, fit
 from vod_engine.study import Study
-from vodgui import warm_up
+from vodgui import dialogs, warm_up
 from vodgui.document import Document
 from vodgui.panel.fields import ParameterField, typed
 from vodgui.widgets.basics import (
@@ -54,13 +55,16 @@ class Fitter(QDialog):
         self.plot.setRange(xRange=(0, 50), yRange=(0, 30))
         self.verdict = label(INVITATION, wrap=True)
         self.start = Button("Start", self._start_or_stop, primary=True)
+        self.keep = Button("Save results…", self._save)
         self.use = Button("Use this setting", self._use)
         progress = ProgressBar("Progress of the fit", self.worker)
         search = copyable(card(self.note, (self.plot, 1)), "Progress of the search")
-        body = row(side, (column((search, 2), (card(self.table), 3), self.verdict), 1), spacing=14)
-        buttons = row(self.start, (progress, 1), STRETCH, self.use, Button("Close", self.reject))
+        body = row(side, (column((search, 1), (card(self.table), 3), self.verdict), 1), spacing=14)
+        buttons = row(
+            self.start, (progress, 1), STRETCH, self.keep, self.use, Button("Close", self.reject)
+        )
         self.setLayout(column(self.heading, (body, 1), buttons, margin=14))
-        self.resize(em(self, 50), em(self, 34))
+        self.resize(em(self, 58), em(self, 35))
         self.worker.busy_changed.connect(self._refresh)
         self.rejected.connect(self.worker.cancel)
         document.changed.connect(self._refresh)
@@ -102,6 +106,7 @@ class Fitter(QDialog):
             box.setChecked(name not in options.hold)
         self.form.setEnabled(not busy)
         self.start.setText("Stop" if busy else "Start")
+        self.keep.setEnabled(self.fitted is not None)
         self.use.setEnabled(self.fitted is not None and not study.people)
 
     def _hold(self) -> None:
@@ -158,17 +163,29 @@ class Fitter(QDialog):
             f"{results.study.games:,} fresh games a condition."
         )
         if fitted.noise > 0:
-            text += f" The humans' own sampling error is {fitted.noise:.1f}."
+            text += (
+                f"\nThe human means are uncertain by {fitted.noise:.1f}, so lower is not better."
+            )
         if validation := fitted.validation:
             text += (
-                f" On held-out groups it is {validation.rmse:.1f}, where the other groups' own "
-                f"means get {validation.human_rmse:.1f}."
+                f"\nHeld-out groups, in {len(validation.folds)} folds: RMSE {validation.rmse:.1f}. "
+                f"The other groups' own means predict them with {validation.human_rmse:.1f}."
             )
         self.verdict.setText(text)
         self._refresh()
 
     def _failed(self, error: InputError) -> None:
         self.verdict.setText(str(error))
+
+    def _save(self) -> None:
+        if self.fitted and (parent := dialogs.ask_for_folder(self, "Where should the results go?")):
+            folder = free_path(parent / "fit")
+            try:
+                self.fitted.save(folder)
+            except InputError as error:
+                self.document.complain(error)
+            else:
+                self.document.tell(f"Wrote {folder}")
 
     def _use(self) -> None:
         if fitted := self.fitted:

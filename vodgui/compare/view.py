@@ -19,7 +19,7 @@ from vodgui.compare.comparison import Comparison
 from vodgui.compare.fitter import Fitter
 from vodgui.compare.luck import LuckChart
 from vodgui.document import Document
-from vodgui.exports import Export, figure_export
+from vodgui.exports import Export, figure_export, shown_table_export
 from vodgui.games.tabs import GameTabs
 from vodgui.panel.panel import LOCKED
 from vodgui.panel.run_fields import RunFields
@@ -188,6 +188,10 @@ class CompareView(View):
 
     def export(self, kind: str) -> Export | None:
         study = self.document.study
+        if kind == "table":
+            if self.comparison.behind:
+                raise InputError("The table is still being worked out. Export it once it shows.")
+            return shown_table_export(panel_columns(self.bars.panels))
         if kind != "figure":
             return None
         return figure_export(

@@ -16,7 +16,7 @@ from vodgui.commands import Commands
 from vodgui.data.importer import Importer
 from vodgui.data.roles_form import RolesForm
 from vodgui.document import Document
-from vodgui.exports import Export, figure_export, table_export
+from vodgui.exports import Export, figure_export, shown_table_export, table_export
 from vodgui.games.tabs import GameTabs
 from vodgui.view import View
 from vodgui.widgets.basics import (
@@ -43,6 +43,7 @@ INVITATION = (
     "decision or a column for each player.\n"
     "Only the decisions, and the ids that group them, are kept."
 )
+FINDINGS, MOST_FINDINGS = ("Found", "Left out", "Missing", "Too short"), 4
 STRONG_ONLY = " (solitary counts only the strong player, where there is one)"
 PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_ANSWERS = 200, 60, 8
 
@@ -81,7 +82,10 @@ class DataView(View):
         side = framed(column((scrolled(form), 1), row(self.use, margin=12), spacing=0), "panel")
         side.setFixedWidth(em(self, 17.6))
         self.title, self.bars, self.legend = squeezable(label(style="heading")), LniBars(), Legend()
-        self.main_picture = card(self.title, (scrolled(self.bars, sideways=True), 1), self.legend)
+        self.findings = label(style="muted", wrap=True)
+        self.main_picture = card(
+            self.title, self.findings, (scrolled(self.bars, sideways=True), 1), self.legend
+        )
         copyable(self.main_picture, "LNI of the imported games")
         self.lni_table, self.preview = (
             Table("LNI", left=2),
@@ -153,7 +157,10 @@ class DataView(View):
         if problem or self.details.name == "File":
             self.details.select("File" if problem else "Gallery")
         self.use.setEnabled(data is not None)
-        self.notes.setText("\n\n".join(reading.notes))
+        # What was found stands beside the results, where it cannot scroll out of sight.
+        found = [note for note in reading.notes if note.startswith(FINDINGS)]
+        self.findings.setText(" ".join(found[:MOST_FINDINGS]))
+        self.notes.setText("\n\n".join(n for n in reading.notes if n not in found[:MOST_FINDINGS]))
         self.roles.show_reading()
         self._show_preview()
         self._show_question()
@@ -203,6 +210,8 @@ class DataView(View):
             "lni": lambda _: engine_data.lni_table(data),
             "rounds": lambda _: engine_data.decisions_table(data),
         }
+        if kind == "table":
+            return shown_table_export(panel_columns(self.importer.reading.panels))
         if kind == "figure":
             panels = self.importer.reading.panels
             return figure_export("lni", lambda figures, _: figures.panels_figure(panels))

@@ -47,7 +47,7 @@ class Guide(QWidget):
     def reveal(self, revealed: bool) -> None:
         assert self.step
         guess, answer = self.group.checkedId(), self.step.options[self.step.answer]
-        opening = "" if guess < 0 else "✓ Right: " if guess == self.step.answer else "✗ No: "
+        opening = "✓ " if guess < 0 else "✓ Right: " if guess == self.step.answer else "✗ No: "
         self.verdict.setText(opening + answer)
         self.outcome.setText(self.step.outcome)
         for part in (self.verdict, self.outcome, self.evidence):

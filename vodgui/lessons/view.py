@@ -109,7 +109,10 @@ class LessonsView(View):
     def turn(self, direction: int) -> None:
         places = [(n, s) for n, lesson in enumerate(self.lessons) for s in range(len(lesson.steps))]
         here = places.index((self.lesson_number, self.step_number))
-        self.open(*places[(here + direction) % len(places)])
+        if here + direction == len(places):
+            self.document.tell("That was the last lesson.")
+        else:
+            self.open(*places[max(here + direction, 0)])
 
     def page(self, direction: int) -> None:
         """A clicker plays the game, skips to its end, and then turns the page."""

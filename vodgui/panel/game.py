@@ -45,12 +45,15 @@ class GameForm(QWidget):
         self.remove.setAccessibleName("Remove this condition")
         self.remove.setToolTip("Remove this condition")
         self.remove.setStyleSheet("padding: 2px 4px")
+        self.name = Entry("Name of the condition", self._rename)
+        self.name_field = Field("Name", "What tables and figures call this condition.", self.name)
         self.costs = Entry("Costs", self._enter_costs)
         costs_help = (
             "What volunteering costs each player. The one with the lowest is the strong player."
         )
         fields = [
             Field("Condition", "Who pays what for volunteering.", self.condition, self.remove),
+            self.name_field,
             Field("Costs K", costs_help, self.costs),
         ]
         self.fields = {
@@ -70,6 +73,14 @@ class GameForm(QWidget):
             return study.with_conditions(tuple(c for c in study.conditions if c != study.payoffs))
 
         self.document.edit("removal of a condition", change)
+
+    def _rename(self, name: str) -> bool:
+        def change(study: Study) -> Study:
+            renamed = replace(study.payoffs, name=name.strip())
+            conditions = tuple(renamed if c == study.payoffs else c for c in study.conditions)
+            return study.replace(conditions=conditions, condition=renamed.name)
+
+        return self.document.edit("change of name", change)
 
     def _enter_costs(self, text: str) -> bool:
         def change(study: Study) -> Study:
@@ -93,6 +104,8 @@ class GameForm(QWidget):
         self.condition.offer([(each.name, each.name) for each in study.conditions], study.condition)
         own = study.payoffs not in thesis_conditions(study.players)
         self.remove.setVisible(own and len(study.conditions) > 1)
+        self.name_field.setVisible(own and not study.data)
+        self.name.put(study.condition)
         self.costs.put(costs_text(study.payoffs.costs))
         derived = {"benefit": study.payoffs.benefit, "rounds": study.length}
         for name, field in self.fields.items():

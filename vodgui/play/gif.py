@@ -10,13 +10,15 @@ from PySide6.QtGui import QFont, QImage, QPainter
 
 from vod_engine.batch import Progress
 from vod_engine.files import replacing
+from vod_engine.palette import pattern_colour
+from vod_engine.patterns import label, pattern_names
 from vodgui.play.scene import paint_scene
 from vodgui.play.session import Track
 from vodgui.theme import theme
 from vodgui.widgets.plot import RIGHT, write
 from vodgui.widgets.raster import paint_raster
 
-WIDTH, HEIGHT = 800, 480
+WIDTH, HEIGHT = 800, 510
 MAX_FRAMES = 300
 FRAME_MS, LAST_FRAME_MS = 200, 2500
 
@@ -40,6 +42,10 @@ def _frame(track: Track, round: int, font: QFont) -> Image.Image:
         for seat in range(game.players if height > 16 else 0):
             name = QRectF(10, raster.top() + seat * height, 90, height)
             write(painter, name, game.player_name(seat), "muted", RIGHT)
+        for place, pattern in enumerate(pattern_names(game.players)[: min(game.players, 5)]):
+            key = QRectF(raster.left() + place * 130, raster.bottom() + 14, 16, 16)
+            painter.fillRect(key, theme.colour(pattern_colour(pattern), 0.3))
+            write(painter, key.adjusted(22, 0, 112, 0), label(pattern), "muted")
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint_scene(painter, QRectF(180, 44, WIDTH - 360, 280), track, round)
     return Image.frombytes("RGB", (WIDTH, HEIGHT), bytes(image.constBits()))

@@ -100,7 +100,8 @@ class RasterPlot(Plot):
     def _has_lanes(self, box: QRectF) -> bool:
         """Lanes go before their names would collide; the shading still shows the patterns."""
         assert self.track
-        return box.height() / full_height(self.track.game.players) * LANE_HEIGHT >= em(self, 0.58)
+        least = 0.58 if theme.scale == 1 else 0.8
+        return box.height() / full_height(self.track.game.players) * LANE_HEIGHT >= em(self, least)
 
     def draw(self, painter: QPainter, box: QRectF, view: tuple[float, float]) -> None:
         session, track = self.session, self.track
@@ -123,11 +124,9 @@ class RasterPlot(Plot):
             painter.setPen(QPen(theme.colour("accent"), 1.5))
             painter.setBrush(theme.colour("accent", 0.1))
             painter.drawRect(QRectF(x - scale, box.top() + 1, scale, box.height() - 2))
-        elif not session.seen:
+        elif not session.seen and track is session.tracks[0]:
             seated = track.recording and track.recording.study.people
-            invitation = (
-                "Make your first choice" if seated else "Press Play, or Space, to watch the game"
-            )
+            invitation = "Make your first choice" if seated else "Press Space to watch the game"
             painter.setFont(sized(self.font(), 1.15))
             write(painter, box.adjusted(0, box.height() * 0.45, 0, 0), invitation, "muted", CENTRE)
 

@@ -28,7 +28,7 @@ def caption(track: Track, round: int) -> str:
     if len(volunteers) == 1:
         return f"{track.game.player_name(volunteers[0])} volunteers. All gain."
     if volunteers:
-        return f"{len(volunteers)} volunteer; one would do."
+        return f"{len(volunteers)} players pay. One would do."
     return "Nobody volunteers. Nobody gains."
 
 

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout,
 from vod_engine.changes import Person
 from vod_engine.errors import InputError
 from vod_engine.study import Study, new_seed
+from vodgui import dialogs
+from vodgui.dialogs import Answer
 from vodgui.document import Document
 from vodgui.play.session import Session
 from vodgui.widgets.basics import (
@@ -26,6 +28,8 @@ from vodgui.widgets.basics import (
 CLASS_ROUNDS = 24
 # Volunteer and hold back. The first few pairs lie far apart, for people sharing a keyboard.
 KEYS = ("QA", "PL", "TG", "ZX", "NM", "ED", "IK", "YH", "WS", "UJ", "RF", "CV")
+
+LEFT_TO_RIGHT = "QZWECRTYNUIP"
 
 
 class SeatDialog(QDialog):
@@ -74,9 +78,9 @@ class Seats(QWidget):
         self.status: dict[int, QLabel] = {}
         self.buttons: dict[tuple[int, str], Button] = {}
         self.headline = label(style="heading", wrap=True)
-        self.grid = QGridLayout()
+        self.rules, self.grid = label(style="muted", wrap=True), QGridLayout()
         self.leave = Button("Leave the seats", self._leave)
-        body = framed(column(row((self.headline, 1), self.leave), self.grid, STRETCH))
+        body = framed(column(row((self.headline, 1), self.leave), self.rules, self.grid, STRETCH))
         self.setLayout(column(card(scrolled(body))))
         self.document.changed.connect(self.secret.clear)
 
@@ -88,7 +92,10 @@ class Seats(QWidget):
         def change(study: Study) -> Study:
             return study.with_protocol(study.protocol, people=(), forks=())
 
-        self.document.edit("leaving the seats", change)
+        question = "This takes your game out of the study. Leave without saving it first?"
+        at_stake = self.document.unsaved and self._played(self.document.study)
+        if not at_stake or dialogs.ask(self, question, Answer.Yes | Answer.No) == Answer.Yes:
+            self.document.edit("leaving the seats", change)
 
     def choose(self, player: int, action: str) -> None:
         study = self.document.study
@@ -107,8 +114,9 @@ class Seats(QWidget):
     def _build(self) -> None:
         clear(self.grid)
         self.status, self.buttons = {}, {}
+        pairs = sorted(KEYS[: len(self.seated)], key=lambda pair: LEFT_TO_RIGHT.index(pair[0]))
         for line, player in enumerate(self.seated):
-            keys = KEYS[line] if len(self.seated) > 1 else "CD"
+            keys = pairs[line] if len(self.seated) > 1 else "CD"
             self.grid.addWidget(label(f"Person {player}", "heading"), line, 0)
             for place, (action, text) in enumerate((("C", "Volunteer"), ("D", "Hold back"))):
                 choose = partial(self.choose, player, action)
@@ -130,13 +138,18 @@ class Seats(QWidget):
         played = self._played(study)
         over = played >= study.length
         self.headline.setText(
-            "The game is over. Your group's index stands on the right, beside the humans'."
+            "The game is over. Your group's index stands on the right, beside the experiment's."
             if over
             else f"Round {played + 1} of {study.length}. Choices stay hidden until all have chosen."
+        )
+        self.rules.setText(
+            f"If anyone volunteers, everyone gains {study.payoffs.benefit:g}, and each volunteer "
+            "pays their cost. If nobody does, all get nothing."
         )
         for button in self.buttons.values():
             button.setEnabled(not over)
         for player, status in self.status.items():
             known = track and player <= track.game.players
             score = f"Score {track.scores[-1, player - 1]:,.0f}" if track and known else ""
+            score = f"Cost {study.payoffs.costs[player - 1]:g} · {score}"
             status.setText(score + "   ✓ has chosen" * (player in self.secret))

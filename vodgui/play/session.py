@@ -153,7 +153,7 @@ class Session(QObject):
         self._show(([], self.document.study.length))
 
     def _start_over(self) -> None:
-        self.beside, self.focus = None, 0
+        self.beside, self.focus = next(reversed(self.document.study.forks), None), 0
         self.reset()
         self._requested = None
         self.load()

@@ -8,15 +8,21 @@ from vod_engine.palette import pattern_colour
 from vod_engine.patterns import label
 from vodgui.play.session import Session
 from vodgui.theme import theme
-from vodgui.widgets.basics import em
+from vodgui.widgets.basics import em, tip
 from vodgui.widgets.plot import RIGHT, Canvas, pill, sized, write
 from vodgui.widgets.table import number
+
+EXPLANATION = (
+    "The share of rounds so far in each pattern. Patterns overlap, so they can add up past 100%. "
+    "With two games, the upper game comes first."
+)
 
 
 class SoFar(Canvas):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.setToolTip(tip(EXPLANATION))
         session.moved.connect(self.update)
 
     def values(self) -> list[dict[str, float]]:
@@ -53,7 +59,7 @@ class SoFar(Canvas):
         painter.setFont(self.font())
         for place, name in enumerate(names):
             band = QRectF(0, line * 1.3 + place * height, box.width(), line)
-            figures = " | ".join(number(values[name], ".0f") for values in tracks)
+            figures = "%, ".join(number(values[name], ".0f") for values in tracks)
             figures = f"{figures}%" if self.session.round else ""
             write(painter, band, figures, "ink", RIGHT)
             taken = painter.fontMetrics().horizontalAdvance(figures) + 4
@@ -64,7 +70,7 @@ class SoFar(Canvas):
                 pill(painter, bar, theme.colour("grid"), 2)
                 if values[name] > 0:
                     bar.setWidth(box.width() * values[name] / 100)
-                    pill(painter, bar, theme.colour(pattern_colour(name)), 2)
+                    pill(painter, bar, theme.colour(pattern_colour(name), 1 - row * 0.45), 2)
             if humans:
                 x = (box.width() - 2) * humans.mean[list(tracks[0]).index(name)] / 100
                 painter.fillRect(

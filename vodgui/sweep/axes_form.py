@@ -13,7 +13,7 @@ from vodgui.document import Document
 from vodgui.panel.fields import typed
 from vodgui.widgets.basics import Button, Choice, Entry, clear, row
 
-HOW = "A list (0.1, 0.2) or a range (0 to 1 step 0.1, or 0 to 1 in 21)"
+HOW = "A list (0.1, 0.2) or a range (0 to 1 step 0.1, or 0 to 1 in 21 values)"
 PREFERRED = ("alpha", "gamma")
 
 
@@ -24,8 +24,8 @@ def usual_axis(parameter: Parameter) -> str:
     if not parameter.is_real:
         return f"{low:g} to {high:g}" + f" step {low:g}" * (high - low > 20)
     if parameter.above_low and not parameter.usual:
-        return f"{high / 10:g} to {high:g} in 10"
-    return f"{low:g} to {high:g} in 11"
+        return f"{high / 10:g} to {high:g} in 10 values"
+    return f"{low:g} to {high:g} in 11 values"
 
 
 def axes_of(study: Study) -> dict[str, Any]:

@@ -183,7 +183,9 @@ class SweepView(View):
         text = f"{sweep.done.sum():,} of {sweep.grid.size:,} settings done"
         if sweep.leaders:
             best = sweep.leaders[0]
-            text = f"Best: setting {sweep.text(best.row, 'id')}, RMSE {best.rmse:.1f}"
+            varied = sweep.grid.varied if 0 < len(sweep.grid.varied) <= 3 else ["id"]
+            named = ", ".join(f"{name} {sweep.text(best.row, name)}" for name in varied)
+            text = f"Best: {named}. RMSE {best.rmse:.1f}"
             if best.is_fresh:
                 text += (
                     f" ({best.rmse_low:.1f}–{best.rmse_high:.1f}) on {best.games:,} fresh games; "

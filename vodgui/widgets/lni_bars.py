@@ -14,12 +14,14 @@ from vodgui.widgets.basics import em
 from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, pill, sized, write
 from vodgui.widgets.table import Columns, number, span
 
+SHORT = {"solitary": "Solo", "other": "None"}
+
 
 def panel_columns(panels: Sequence[Panel]) -> Columns:
     """The same figures as a table, each with its interval."""
     rows = [(panel, bars) for panel in panels for bars in panel.series]
     columns = {
-        "Condition": [panel.title if bars is panel.series[0] else "" for panel, bars in rows],
+        "Condition": [panel.title for panel, _ in rows],
         "LNI in % (95% interval)": [bars.name for _, bars in rows],
     }
     patterns = dict.fromkeys(name for panel in panels for name in panel.patterns)
@@ -46,7 +48,7 @@ class LniBars(Canvas):
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(em(self, 2.4 * sum(len(panel.patterns) for panel in self.panels)), em(self, 7))
+        return QSize(em(self, 1.9 * sum(len(panel.patterns) for panel in self.panels)), em(self, 7))
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         line = em(self)
@@ -73,7 +75,8 @@ class LniBars(Canvas):
 
         painter.setFont(sized(self.font(), bold=True))
         write(painter, QRectF(box.left(), 0, box.width(), line), panel.title, "ink", CENTRE)
-        painter.setFont(sized(self.font(), 0.86))
+        narrow = slot < line * 2.3
+        painter.setFont(sized(self.font(), 0.78 if narrow else 0.86))
         for level in range(0, 101, 25):
             painter.fillRect(
                 QRectF(box.left(), round(height(level)), box.width(), 1), theme.colour("grid")
@@ -84,10 +87,9 @@ class LniBars(Canvas):
             rule = QRectF(middle - slot * 0.4, box.bottom() + 2, slot * 0.8, 3)
             pill(painter, rule, theme.colour(pattern_colour(pattern)), 1.5)
             painter.setPen(theme.colour("muted"))
+            name = SHORT.get(pattern, label(pattern)) if narrow else label(pattern)
             under = QRectF(middle - slot, box.bottom() + 6, 2 * slot, line * 2)
-            painter.drawText(
-                under, Qt.AlignmentFlag.AlignHCenter, label(pattern).replace(" ", "\n", 1)
-            )
+            painter.drawText(under, Qt.AlignmentFlag.AlignHCenter, name.replace(" ", "\n", 1))
             for rank, bars in enumerate(panel.series):
                 x = middle + (rank - (len(panel.series) - 1) / 2) * width
                 top = QPointF(x - width / 2 + 0.5, height(bars.values[place]))

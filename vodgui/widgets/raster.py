@@ -44,6 +44,7 @@ def paint_raster(
     lanes: bool = True,
 ) -> None:
     """`view` is the stretch of rounds across the box, where round r covers r − 1 to r."""
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     game, (left, right) = timeline.game, view
     unit = box.height() / (full_height(game.players) if lanes else game.players)
     scale = box.width() / (right - left)

@@ -15,10 +15,9 @@ from vod_engine.cli.options import (
 )
 from vod_engine.cli.output import add_output, claim_folder, progress_bar, show
 from vod_engine.errors import InputError
-from vod_engine.files import write_csv
 from vod_engine.search import OPTIONS, FitOptions, fit
+from vod_engine.search.fitter import FILES
 from vod_engine.study import ROUNDS, SEED, Study
-from vod_engine.study_file import save_study
 
 
 def add_search(parser: ArgumentParser) -> None:
@@ -69,20 +68,11 @@ def main(arguments: Namespace) -> None:
     named = [name.replace("-", "_") for name in listed(arguments.hold)]
     hold = dict.fromkeys([*FitOptions.of(study).hold, *named, *setting_overrides(arguments)])
     study = with_search(study, arguments, hold=tuple(hold))
-    names = "best.toml", "fit.csv", "lni.csv", "parameters.csv", "spread.csv", "folds.csv"
-    folder = claim_folder(arguments, *names)
+    folder = claim_folder(arguments, *FILES)
     with progress_bar("games") as progress:
         fitted = fit(study, workers=workers(arguments), progress=progress)
     results, validation = fitted.results, fitted.validation
-    tables = {"parameters": fitted.parameters, "spread": fitted.spread, "fit": results.fit}
-    for name, table in (tables | {"lni": results.lni}).items():
-        write_csv(table, folder / f"{name}.csv")
-    if validation:
-        write_csv(validation.table, folder / "folds.csv")
-    else:
-        (folder / "folds.csv").unlink(missing_ok=True)  # an earlier fit's, which --force replaces
-    save_study(results.study, folder / "best.toml")
-    save_study(fitted.study, folder / "study.toml")
+    fitted.save(folder)
     for table in (fitted.parameters.astype({"best": str}), fitted.spread, results.fit):
         if len(table):
             show(table)

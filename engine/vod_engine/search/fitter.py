@@ -4,12 +4,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vod_engine.batch import Progress, all_cores
 from vod_engine.errors import InputError
+from vod_engine.files import write_csv
 from vod_engine.fit import human_values
 from vod_engine.measures import compared_names
 from vod_engine.runs import MAX_GAMES_IN_ALL, Results, run
@@ -21,6 +23,7 @@ from vod_engine.search.space import Space
 from vod_engine.search.validation import Fold, Validation, split_games
 from vod_engine.setting import Setting
 from vod_engine.study import Study
+from vod_engine.study_file import save_study
 from vod_engine.target import find_target
 
 if TYPE_CHECKING:
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 
 # Rounds × players × conditions. The 2016 experiment has 504.
 MAX_DECISIONS = 100_000
+FILES = "best.toml", "fit.csv", "lni.csv", "parameters.csv", "spread.csv", "folds.csv"
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,18 @@ class Fitted:
             rows.append((condition, names[main], ours[sd], theirs[sd], ours[-1], theirs[-1]))
         columns = ["condition", "pattern", "sd", "human_sd", "efficiency", "human_efficiency"]
         return pd.DataFrame(rows, columns=columns)
+
+    def save(self, folder: Path) -> None:
+        """Write FILES and study.toml."""
+        tables = {"parameters": self.parameters, "spread": self.spread}
+        for name, table in (tables | {"fit": self.results.fit, "lni": self.results.lni}).items():
+            write_csv(table, folder / f"{name}.csv")
+        if self.validation:
+            write_csv(self.validation.table, folder / "folds.csv")
+        else:
+            (folder / "folds.csv").unlink(missing_ok=True)  # an earlier fit's
+        save_study(self.results.study, folder / "best.toml")
+        save_study(self.study, folder / "study.toml")
 
 
 def _check(study: Study) -> Setting:

@@ -1,13 +1,15 @@
 """`python run.py benchmark [GROUP...]` prints the tables of docs/performance.md."""
 
+import os
 import platform
 import re
+import subprocess
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from vod_engine.batch import all_cores
+from vod_engine.startup import start_lean
 
 GROUPS = ("engine", "commands", "scaling", "launch", "window", "memory")
 
@@ -20,16 +22,25 @@ def processor() -> str:
     return f"{name[1] if name else platform.processor()} {widest}".strip()
 
 
+def report(group: str) -> None:
+    module = import_module(f"benchmarks.{group}")
+    print(f"\n## {module.__doc__}\n\n| What | Measured |\n|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for what, measured in module.measure(Path(scratch)):
+            print(f"| {what} | {measured} |", flush=True)
+
+
 def main(groups: list[str]) -> None:
+    if groups[:1] == ["--only"]:
+        report(groups[1])
+        return
     if unknown := set(groups) - set(GROUPS):
         sys.exit(f"Unknown group {unknown.pop()!r}. Use some of: {', '.join(GROUPS)}.")
-    print(f"{processor()}, {all_cores()} cores, Python {platform.python_version()}")
+    print(f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
+    # A process each, or one group's heap would hide another's growth.
     for group in groups or GROUPS:
-        module = import_module(f"benchmarks.{group}")
-        print(f"\n## {module.__doc__}\n\n| What | Measured |\n|---|---|")
-        with tempfile.TemporaryDirectory() as scratch:
-            for what, measured in module.measure(Path(scratch)):
-                print(f"| {what} | {measured} |", flush=True)
+        subprocess.run([sys.executable, "-m", "benchmarks", "--only", group], check=True)
 
 
+start_lean()
 main(sys.argv[1:])

@@ -1,6 +1,6 @@
 """Clocks and inputs that the benchmarks share."""
 
-import os
+import re
 import statistics
 import subprocess
 import sys
@@ -13,6 +13,14 @@ import numpy as np
 
 Rows = Iterator[tuple[str, str]]
 REPEATS = 3
+# Linux's own account of the peak, since a child's rusage starts from its parent's size.
+MEASURED_VOD = """
+import atexit, pathlib, sys
+status = pathlib.Path("/proc/self/status")
+atexit.register(lambda: status.exists() and print(status.read_text()))
+from vod_engine.cli import main
+sys.exit(main())
+"""
 
 
 def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
@@ -45,12 +53,10 @@ def vod(words: str, folder: Path, repeats: int = REPEATS) -> Usage:
 
     def call() -> None:
         output = [] if "--help" in words else ["--force", "--out", "out"]
-        command = [sys.executable, "-m", "vod_engine.cli", *words.split(), *output]
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"vod {words} failed.")
-        peaks.append(usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+        command = [sys.executable, "-c", MEASURED_VOD, *words.split(), *output]
+        printed = subprocess.check_output(command, cwd=folder, text=True)
+        peak = re.search(r"VmHWM:\s*(\d+) kB", printed)
+        peaks.append(int(peak[1]) / 1e3 if peak else np.nan)
 
     return Usage(seconds(call, repeats), peaks[-1])
 

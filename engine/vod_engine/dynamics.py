@@ -56,14 +56,6 @@ def _norms(lanes: Lanes, starts: Lanes, lengths: Lanes) -> dict[str, Lanes]:
     return {"holds_from": holds_from, "breaks": np.bincount(broken, minlength=len(starts)) * 1.0}
 
 
-def seat_costs(condition: Condition, game: Game) -> Lanes:
-    """The condition's costs, with the lowest moved to wherever this game's strong player sat."""
-    costs = np.array(condition.costs)
-    if condition.strong is not None and game.strong is not None:
-        costs[[condition.strong, game.strong]] = costs[[game.strong, condition.strong]]
-    return costs
-
-
 def _gini(totals: Lanes) -> Lanes:
     gaps = np.abs(totals[:, :, None] - totals[:, None, :]).mean(axis=(1, 2))
     mean = totals.mean(axis=1)
@@ -89,7 +81,7 @@ def _condition_dynamics(games: Sequence[Game], condition: Condition) -> Dynamics
     starts, lanes = np.cumsum(lengths) - lengths, convergence_lanes(actions)
     by_game = percentages(*count_marks(games)) | _norms(lanes[: condition.players], starts, lengths)
     by_strong = {game.strong: game for game in games}
-    costs_of = {strong: seat_costs(condition, game) for strong, game in by_strong.items()}
+    costs_of = {strong: condition.costs_in(game) for strong, game in by_strong.items()}
     costs = np.repeat([costs_of[game.strong] for game in games], lengths, axis=0)
     payoffs = np.nan_to_num(game_payoffs(actions, condition.benefit, costs))
     by_game["inequality"] = _gini(np.add.reduceat(payoffs, starts))

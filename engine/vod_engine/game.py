@@ -50,6 +50,13 @@ class Condition:
         seat = int(strong_seat(np.array(self.costs)))
         return None if seat < 0 else seat
 
+    def costs_in(self, game: "Game") -> list[float]:
+        """The lowest goes with that game's strong player, and the rest keep their order."""
+        costs = list(self.costs)
+        if self.strong is not None and game.strong is not None:
+            costs.insert(game.strong, costs.pop(self.strong))
+        return costs
+
 
 def strong_seat(costs: npt.NDArray[np.floating]) -> npt.NDArray[np.intp]:
     """Along the last axis, the seat with the uniquely lowest cost, or -1."""

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vod_engine import Condition, Game, Setting, Study, games_table, run, sample_games
+from vod_engine import Condition, Dataset, Game, Setting, Study, games_table, run, sample_games
+from vod_engine.data import decisions_table
 from vod_engine.dynamics import find_dynamics
 from vod_engine.measures import compared_names, convergence_lanes, pattern_names
 from vod_engine.timeline import Timeline
@@ -140,3 +141,11 @@ def test_dynamics():
     assert found.by_game["inequality"][1] == pytest.approx(600 / 9 / 380)
     assert found.by_round[0, [0, 1, 5, 12]] == pytest.approx([100 / 3, 200 / 3, 50, 100])
     assert found.summary()["formed"] == pytest.approx(200 / 3)
+
+
+def test_inequality_uses_the_costs_that_the_export_shows():
+    game, condition = game_of("1", strong=2), Condition("test", (10, 20, 50))
+    assert decisions_table(Dataset("", (game,), (condition,))).cost.tolist() == [20, 50, 10]
+    (found,) = find_dynamics([game], [condition])
+    # Totals of 60, 80 and 80.
+    assert found.by_game["inequality"][0] == pytest.approx(80 / 9 / (2 * 220 / 3))

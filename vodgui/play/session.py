@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from vod_engine.changes import Fork
-from vod_engine.dynamics import seat_costs
 from vod_engine.errors import InputError
 from vod_engine.game import Condition, Game
 from vod_engine.lanes import Lanes
@@ -166,7 +165,7 @@ class Session(QObject):
         self.worker.cancel()
         self.set_playing(False)
         self.imported, self._requested, self._wanted = game, None, game.rounds
-        track = Track.of(title, game, condition.benefit, seat_costs(condition, game))
+        track = Track.of(title, game, condition.benefit, np.array(condition.costs_in(game)))
         self._show(([track], game.rounds))
 
     def set_focus(self, focus: int) -> None:

@@ -68,14 +68,6 @@ def decisions_table(data: Dataset) -> "pd.DataFrame":
     round, seat = np.divmod(np.arange(len(game)) - (np.cumsum(cells) - cells)[game], sizes[game])
     member = (np.cumsum(sizes) - sizes)[game] + seat
 
-    def costs(game: Game) -> list[float]:
-        """The lowest cost goes with the strong player, whichever seat that was."""
-        condition = conditions[game.condition]
-        own = list(condition.costs)
-        if game.strong is not None and condition.strong is not None:
-            own.insert(game.strong, own.pop(condition.strong))
-        return own
-
     def texts(values: list[str], positions: Lanes) -> "pd.Categorical[str]":
         return pd.Categorical(values).take(positions)
 
@@ -89,7 +81,9 @@ def decisions_table(data: Dataset) -> "pd.DataFrame":
             "player": seat + 1,
             "action": pd.Categorical.from_codes(actions, pd.Index(["D", "C"])),
             "strong": (strong[game] == seat).astype(int),
-            "cost": np.array([cost for each in games for cost in costs(each)])[member],
+            "cost": np.array([k for g in games for k in conditions[g.condition].costs_in(g)])[
+                member
+            ],
             "benefit": np.array([conditions[each.condition].benefit for each in games])[game],
             "name": texts([g.player_name(s) for g in games for s in range(g.players)], member),
             "source": texts([each.label for each in games], game),

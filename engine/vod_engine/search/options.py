@@ -52,7 +52,7 @@ class FitOptions:
     def applied_to(self, study: Study) -> Study:
         """The study with these options in its [fit] table, under their protocol and games."""
         if study.protocol != self.protocol:
-            study = study.replace(forks=()).with_protocol(self.protocol)
+            study = study.with_protocol(self.protocol, forks=())
         table = {
             key: list(value) if isinstance(value, tuple) else value
             for key, value in asdict(self).items()

@@ -164,7 +164,7 @@ class Fitter(QDialog):
         )
         if fitted.noise > 0:
             text += (
-                f"\nThe human means are uncertain by {fitted.noise:.1f}, so lower is not better."
+                f"\nBelow {fitted.noise:.1f}, the humans' sampling error, no fit is a better one."
             )
         if validation := fitted.validation:
             text += (

@@ -20,6 +20,11 @@ Whole = Annotated[Lanes, "whole"]
 """A 32-bit integer a game. It wraps on overflow, and `>>` shifts zeros in."""
 Table = Annotated[Lanes, "table"]
 """Rows of reals, indexed by an int or by a different row in each game. Rows are not checked."""
+LateTable = Annotated[Lanes, "late table"]
+"""A table that `learn` writes once, in a different row for each game, and does not read afterwards.
+
+The write may wait for the round's end, where it holds up no arithmetic.
+"""
 Note = Annotated[Operand, "note"]
 """Written for the step-through and never read by the rules, so it costs nothing in a sweep."""
 Notes = Annotated[Lanes, "notes"]

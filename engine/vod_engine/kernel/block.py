@@ -37,7 +37,8 @@ class SeatPlan:
         for field in self.fields:
             if field.kind == "int":
                 self.header[field.place] = ints.get(field.name, 0)
-            elif field.kind == "table":
+            elif field.kind in layout.TABLES:
+                self.rows += layout.TABLES[field.kind]
                 self.header[field.place] = self.rows
                 self.rows += players if field.name == "costs" else table_rows
             elif field.kind in ("note", "notes"):
@@ -51,7 +52,7 @@ class SeatPlan:
     def _tailoring(self, decisions: int | None) -> tuple[layout.Fixed, int]:
         if decisions is None:
             return (), 0
-        slots = {field.place for field in self.fields if field.kind in ("int", "table")}
+        slots = {field.place for field in self.fields if field.kind in ("int", *layout.TABLES)}
         slots = (slots | {layout.TRACE}) - {layout.SEAT, layout.ROUND}
         return tuple((slot, int(self.header[slot])) for slot in sorted(slots)), decisions
 

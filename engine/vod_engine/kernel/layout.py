@@ -12,6 +12,8 @@ STEP, MEMORY, ROWS, CHUNKS, VOLUNTEERS, PLAYED, WORDS, TRACE, FIELDS = range(9)
 HEADER_SIZE = 96
 START, CHOOSE, LEARN = range(3)
 KEY_ROWS = 2
+TABLES = {"table": 0, "late table": 2}
+"""The kinds of table, and the rows that each needs ahead of its first."""
 Fixed = tuple[tuple[int, int], ...]
 """Header slots whose values are compiled in."""
 

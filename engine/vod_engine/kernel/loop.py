@@ -23,7 +23,8 @@ from vod_engine.kernel.layout import (
     VOLUNTEERS,
     WORDS,
 )
-from vod_engine.kernel.memory import ROW_BYTES, call_step, pointer_to, wholes_at
+from vod_engine.kernel.memory import call_step, pointer_to
+from vod_engine.kernel.tables import ROW_BYTES, wholes_at
 from vod_engine.kernel.vectors import WIDTH
 from vod_engine.lanes import Lanes, compiled, count_bits, maximum, minimum, to_whole, where
 from vod_engine.patterns import TURNS, mark_patterns

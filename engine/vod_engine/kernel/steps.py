@@ -24,7 +24,8 @@ from vod_engine.kernel.layout import (
     Fixed,
     fields_of,
 )
-from vod_engine.kernel.memory import ROW_BYTES, SeatType, pointer_to, seat_at, wholes_at
+from vod_engine.kernel.memory import SeatType, land_late_writes, pointer_to, seat_at
+from vod_engine.kernel.tables import ROW_BYTES, wholes_at
 from vod_engine.lanes import where
 from vod_engine.learners.learner import Learner
 from vod_engine.seat import volunteered
@@ -56,6 +57,8 @@ def _step(address: int, phase: int) -> None:
             bit = where(volunteered(these, me.seat), 1 << (me.round & 31), 0)
             played[chunk * words + 1 + (me.round >> 5)] |= bit
             learn(me, these)
+        for chunk in range(header[CHUNKS]):
+            land_late_writes(seat_at(SEAT_TYPE, address, memory + chunk * size))
     else:
         for chunk in range(header[CHUNKS]):
             start(seat_at(SEAT_TYPE, address, memory + chunk * size))

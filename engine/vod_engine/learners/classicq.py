@@ -54,7 +54,7 @@ def choose(me: ClassicQ) -> Lanes:
     defect, volunteer = me.q[2 * me.state], me.q[2 * me.state + 1]
     me.worth_defect, me.worth_volunteer = defect, volunteer
     me.weights[0], me.weights[1], me.seen = defect, volunteer, me.state
-    return pick(me, (defect, volunteer), 2) > 0
+    return pick(me, (defect, volunteer)) > 0
 
 
 def learn(me: ClassicQ, volunteers: Lanes) -> None:

@@ -19,7 +19,7 @@ class Planner(Reinforcer):
 @compiled
 def next_plan(me: Planner) -> Lanes:
     """The plan in play, or a new one where that has run out."""
-    me.plan = where(me.left == 0, pick(me, me.q, me.options), me.plan)
+    me.plan = where(me.left == 0, pick(me, me.q), me.plan)
     me.choice = me.plan
     return me.plan
 

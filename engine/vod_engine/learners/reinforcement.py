@@ -6,10 +6,10 @@ after every round moves that plan's Q towards the reward plus the plan's discoun
 
 from vod_engine.lanes import (
     Lanes,
+    LateTable,
     Note,
     Notes,
     Real,
-    Table,
     compiled,
     maximum,
     to_real,
@@ -72,7 +72,7 @@ class Reinforcer(Feeling):
     initial: Real
     alpha: Real
     gamma: Real
-    q: Table
+    q: LateTable
     weights: Notes
     noise: Notes
     rate: Note
@@ -90,24 +90,25 @@ def start(me: Reinforcer) -> None:
 
 
 @compiled
-def pick(me: Reinforcer, worth: Worth, plans: int) -> Lanes:
+def pick(me: Reinforcer, worth: Worth) -> Lanes:
     """The plan that the exploration scheme takes, given what each is worth."""
     best = worth[0]
-    for plan in range(1, plans):
+    for plan in range(1, len(worth)):
         best = maximum(best, worth[plan])
     if me.exploration & NOISE:
-        return _pick_through_noise(me, worth, plans, best)
-    return _pick_greedily(me, worth, plans, best)
+        return _pick_through_noise(me, worth, best)
+    return _pick_greedily(me, worth, best)
 
 
 @compiled
-def _pick_greedily(me: Reinforcer, worth: Worth, plans: int, best: Lanes) -> Lanes:
-    bits = random_bits(me, 0)
+def _pick_greedily(me: Reinforcer, worth: Worth, best: Lanes) -> Lanes:
+    plans, bits = len(worth), random_bits(me, 0)
     dice = to_real((bits >> 15) | 1) * 2.0**-17
     me.dice = dice
     if plans == 2:  # what the counting below comes to, in half the time
-        second = (worth[1] > worth[0]) ^ (dice < me.epsilon)
-        return where(worth[1] == worth[0], (bits >> 15) & 1, second)
+        lead = worth[1] - worth[0]
+        lead = where(lead == 0, to_real(bits & 0x8000), where(dice < me.epsilon, -lead, lead))
+        return to_whole(lead > 0)
     leaders = to_whole(0)
     for plan in range(plans):
         leaders = leaders + (worth[plan] == best)
@@ -121,10 +122,10 @@ def _pick_greedily(me: Reinforcer, worth: Worth, plans: int, best: Lanes) -> Lan
 
 
 @compiled
-def _pick_through_noise(me: Reinforcer, worth: Worth, plans: int, best: Lanes) -> Lanes:
+def _pick_through_noise(me: Reinforcer, worth: Worth, best: Lanes) -> Lanes:
     chosen, top, bits = to_whole(0), to_real(-1e30), to_whole(0)
     size = me.epsilon * 2.0**-31
-    for plan in range(plans):
+    for plan in range(len(worth)):
         # A die's two halves serve two plans, each read as a signed number within ±2^31.
         bits = bits << 16 if plan & 1 else random_bits(me, plan)
         draw = to_real(bits)

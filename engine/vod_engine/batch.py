@@ -18,9 +18,10 @@ Progress = Callable[[int, int], None]
 
 # About 20 ms of work, so that a task is cheap to hand out and quick to abandon.
 DECISIONS_A_TASK = 6_000_000
-# The memory of a block of games should fit the fastest cache.
-BLOCK_BYTES = 32_000
-MAX_CHUNKS = 8
+# A block of games should fit the fastest cache. With only a few vectors in it, each round waits on
+# the one before, so it is better off in the second.
+FIRST_CACHE_BYTES, SECOND_CACHE_BYTES = 32_000, 400_000
+FEW_CHUNKS, MAX_CHUNKS = 4, 8
 
 
 def all_cores() -> int:
@@ -52,6 +53,11 @@ class Outcome:
     """Rounds by kind of mark (see `patterns`), cell and game."""
     actions: Lanes | None
     """By cell, game, round and seat, if they were kept."""
+
+
+def _chunks_a_block(chunk_bytes: int) -> int:
+    fewest = np.clip(SECOND_CACHE_BYTES // chunk_bytes, 1, FEW_CHUNKS)
+    return int(np.clip(FIRST_CACHE_BYTES // chunk_bytes, fewest, MAX_CHUNKS))
 
 
 def play_cells(
@@ -89,7 +95,7 @@ def play_cells(
         inputs[seat, :, : own.shape[1]] = own
     counts = np.zeros((TURNS + max(players, 3), total), np.int32)
     kept = np.zeros((total, players, -(-rounds // 32)) if keep_actions else (0, 0, 0), np.int32)
-    chunks = int(np.clip(BLOCK_BYTES // (4 * WIDTH * sum(p.rows for p in plans)), 1, MAX_CHUNKS))
+    chunks = _chunks_a_block(4 * WIDTH * sum(plan.rows for plan in plans))
     work = sum(rounds + plan.rows // 8 for plan in plans)
     task_size = max(DECISIONS_A_TASK // (work * chunks * WIDTH), 1) * chunks * WIDTH
     play, strong = kernel("play_games"), strong_seat(cells.costs).astype(np.int64)

@@ -59,11 +59,14 @@ class _Recorder:
         kernel("deal_one")(block.headers[seat], inputs, study.seed, key, block.keys, block.cells)
 
     def _apply_changes(self) -> None:
+        from vod_engine.kernel.layout import COSTS_SINCE
+
         for change in (change for change in self.changes if change.round == self.now + 1):
             if isinstance(change, Force):
                 self.forced[self.now, change.player - 1] = change.action == "C"
             elif isinstance(change, NewCosts):
                 self.costs[self.now :] = change.costs
+                self.block.headers[:, COSTS_SINCE] = self.now
                 benefit, costs = np.array([self.study.payoffs.benefit]), self.costs[[self.now]]
                 for seat, setting in enumerate(self.seated):
                     for row, value in self.plans[setting].payoff_rows(seat, benefit, costs).items():

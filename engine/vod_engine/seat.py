@@ -30,6 +30,8 @@ class Seat:
     """From 0."""
     joined: int
     """The round in which this player took the seat."""
+    costs_since: int
+    """The round in which this player first faced the present costs."""
     options: int
     """How many options it weighs."""
     rows: int

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vod_engine import Condition, Force, Fork, NewCosts, Setting, Study, play
+from vod_engine import Condition, Force, Fork, Newcomer, NewCosts, Setting, Study, play
 
 COSTS = st.sampled_from([0, 0.5, 10, 30, 45, 50, 55, 60, 70, 79, 80, 120]) | st.floats(1, 100)
 
@@ -43,6 +43,12 @@ def test_as_many_mix_as_can():
 def test_the_equilibrium_follows_a_change_of_costs():
     recording = record(Setting("equilibrium"), (10, 50, 50), Fork((NewCosts(11, (50, 50, 10)),)))
     assert recording.game.actions.tolist() == [[1, 0, 0]] * 10 + [[0, 0, 1]] * 20
+
+
+def test_a_newcomer_finds_the_equilibrium_of_the_costs_that_it_meets():
+    changes = NewCosts(11, (50, 50, 10)), Newcomer(21, 3, Setting("equilibrium"))
+    recording = record(Setting("equilibrium"), (10, 50, 50), Fork(changes))
+    assert recording.game.actions[20:].tolist() == [[0, 0, 1]] * 10
 
 
 FORCED = Fork((Force(3, 1, "C"), Force(4, 1, "D"), Force(5, 1, "C"), Force(6, 1, "D")))

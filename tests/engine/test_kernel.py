@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 
 from vod_engine import Setting, Study, lanes, play, sample_games
-from vod_engine.batch import game_id
+from vod_engine.batch import game_id, play_cells
 from vod_engine.kernel import steps
 from vod_engine.kernel.cache import register
 from vod_engine.kernel.loop import game_key
 from vod_engine.kernel.vectors import WIDTH
 from vod_engine.learners import learners
+from vod_engine.runs import study_cells
 
 GAMES_DIGEST = """
 import hashlib
@@ -93,6 +94,24 @@ def test_the_rules_compile_to_vector_instructions(model, tmp_path, monkeypatch):
     code = steps._compile.__wrapped__(learners()[model], ()).inspect_llvm()
     operands = re.findall(r"= (?:fadd|fsub|fmul|fdiv|fcmp \w+) (<\d+ x float>|float)", code)
     assert operands.count(f"<{WIDTH} x float>") > 4 * operands.count("float")
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        *(Setting("classicq", memory=memory) for memory in (2, 3, 13)),
+        *(Setting("coordinatex", horizon=horizon) for horizon in (1, 6, 8)),
+    ],
+    ids=lambda setting: f"{setting.rows(3)} rows",
+)
+def test_tables_of_every_size_hold_the_same_values_once_it_is_compiled_in(setting):
+    study = Study.of(setting, games=70, seed=2)
+    tailored = play_cells(
+        study_cells(study), 2, 70, study.lengths, keep_actions=True, job_calls=1e9
+    )
+    for game in (1, 12, 70):
+        recorded = play(study.replace(game=game)).game.actions
+        assert np.array_equal(recorded, tailored.actions[0, game - 1])
 
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(tmp_path):

@@ -161,6 +161,14 @@ def test_learners_feel_new_costs_and_a_newcomer_starts_afresh():
     assert newcomer.iloc[3] == 60
 
 
+def test_a_newcomer_counts_its_plans_from_its_own_first_round():
+    setting = Setting("sequencex", epsilon=1.0)
+    recording = play(Study.of(setting, seed=1, rounds=100), Fork((Newcomer(11, 1, setting),)))
+    plans = recording.note(0, "choice")[10:].reshape(-1, 3)
+    assert (plans == plans[:, :1]).all()
+    assert len(set(plans[:, 0])) > 3
+
+
 def test_people_play_as_far_as_they_have_chosen():
     study = Study.of("CX.2807", seed=1, people=(Person(2, "CCD"), Person(3, "DCDD")))
     recording = play(study)

@@ -92,7 +92,7 @@ class Block:
         header = self.headers[seat]
         header[:] = plan.header
         header[layout.SEAT], header[layout.CHUNKS] = seat, self.chunks
-        header[layout.ROUND] = header[layout.PLACES["joined"]] = joined
+        header[[layout.ROUND, layout.PLACES["joined"], layout.COSTS_SINCE]] = joined
         header[layout.MEMORY] = self.memory[seat].ctypes.data
         header[layout.VOLUNTEERS] = self.volunteers.ctypes.data
         header[layout.PLAYED] = self.played[seat].ctypes.data

@@ -50,3 +50,4 @@ def fields_of(memory: type) -> tuple[Field, ...]:
 
 PLACES = {field.name: field.place for field in fields_of(Seat)}
 ROUND, SEAT, PLAYERS = PLACES["round"], PLACES["seat"], PLACES["players"]
+COSTS_SINCE = PLACES["costs_since"]

@@ -77,6 +77,7 @@ class Conformist(Gambler):
     """What the cheapest player's cost advantage adds to the leaning towards that convention."""
     followed: Whole
     # Sets of players, one bit a seat.
+    lowest_payers: Whole
     due_cheapest: Whole
     due_turns: Whole
     last_alone: Whole
@@ -118,12 +119,15 @@ def _look_at_costs(me: Conformist) -> None:
         extra = extra + (me.costs[seat] - me.lowest_cost)
     # The others' mean extra cost as a share of the benefit, up to the whole of it.
     me.pull = me.thrift * extra / maximum(maximum(me.benefit * (me.players - 1), extra), TINY)
-    me.cheapest_alone = count_bits(cheapest) == 1
-    me.due_cheapest = where((cheapest & me.last_alone) != 0, me.last_alone, cheapest)
+    me.lowest_payers = cheapest
 
 
 def choose(me: Conformist) -> Lanes:
-    _look_at_costs(me)
+    if me.round == me.costs_since:
+        _look_at_costs(me)
+    lowest, last = me.lowest_payers, me.last_alone
+    me.cheapest_alone = count_bits(lowest) == 1
+    me.due_cheapest = where((lowest & last) != 0, last, lowest)
     none = me.record_none
     cheapest = me.faith + me.pull + me.record_cheapest
     turns = me.faith + me.fairness + me.record_turns

@@ -24,7 +24,7 @@ def plans(values: Values, players: int) -> list[str]:
 
 
 def choose(me: Planner) -> Lanes:
-    plan = next_plan(me)
+    plan = next_plan(me, True)
     return (take_step(me, maximum(plan, 1)) < 1) & (plan > 0)
 
 

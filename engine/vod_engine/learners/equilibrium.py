@@ -4,7 +4,19 @@ With unequal costs there may be no equilibrium in which everybody mixes. The pla
 one with the most mixers, adding them from the cheapest up and treating equal costs alike.
 """
 
-from vod_engine.lanes import Lanes, Note, Table, exp, log, maximum, minimum, to_real, where
+from vod_engine.lanes import (
+    Lanes,
+    Note,
+    Real,
+    Table,
+    compiled,
+    exp,
+    log,
+    maximum,
+    minimum,
+    to_real,
+    where,
+)
 from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.random import Gambler, dice_sentence, gamble
 
@@ -15,11 +27,14 @@ NEARLY_FREE = 1e-20
 class Equilibrium(Gambler):
     ratios: Table
     """By seat, its cost over the lowest."""
+    solved_chance: Real
+    solved_mixers: Real
     mixers: Note
     cost_share: Note
 
 
-def choose(me: Equilibrium) -> Lanes:
+@compiled
+def _solve(me: Equilibrium) -> None:
     lowest = maximum(me.lowest_cost, maximum(me.benefit, 1.0) * NEARLY_FREE)
     benefit = maximum(me.benefit, NEARLY_FREE)
     per_lowest, cheapest_share = 1 / lowest, lowest / benefit
@@ -39,8 +54,14 @@ def choose(me: Equilibrium) -> Lanes:
         mixers = mixers + (me.costs[seat] <= dearest)
     holds_back = exp(log(product) / maximum(mixers - 1, 1.0)) / me.ratios[me.seat]
     chance = where((mixers < 2) | (me.cost == 0), 1.0, 1 - minimum(holds_back, 1.0))
-    me.mixers, me.cost_share = mixers, me.cost / benefit
-    return gamble(me, where(me.cost <= dearest, chance, 0.0))
+    me.solved_chance, me.solved_mixers = where(me.cost <= dearest, chance, 0.0), mixers
+
+
+def choose(me: Equilibrium) -> Lanes:
+    if me.round == me.costs_since:
+        _solve(me)
+    me.mixers, me.cost_share = me.solved_mixers, me.cost / maximum(me.benefit, NEARLY_FREE)
+    return gamble(me, me.solved_chance)
 
 
 def explain(moment: Moment) -> Explanation:

@@ -17,9 +17,10 @@ class Planner(Reinforcer):
 
 
 @compiled
-def next_plan(me: Planner) -> Lanes:
+def next_plan(me: Planner, may_have_ended: bool) -> Lanes:
     """The plan in play, or a new one where that has run out."""
-    me.plan = where(me.left == 0, pick(me, me.q), me.plan)
+    if may_have_ended:
+        me.plan = where(me.left == 0, pick(me, me.q), me.plan)
     me.choice = me.plan
     return me.plan
 

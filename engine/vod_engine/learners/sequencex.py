@@ -26,7 +26,8 @@ def plans(values: Values, players: int) -> list[str]:
 
 
 def choose(me: Planner) -> Lanes:
-    plan = next_plan(me)
+    # Plans are equally long, so they end together in all games.
+    plan = next_plan(me, (me.round - me.joined) % me.horizon == 0)
     return ((plan >> take_step(me, to_whole(me.horizon))) & 1) > 0
 
 

@@ -18,7 +18,9 @@ MAX_GROUPS = 200
 
 def game_rounds(lengths: Sequence[Sequence[int]], games: int) -> Lanes:
     """The rounds of each game, by condition and game."""
-    return np.array([np.tile(own, -(-games // len(own)))[:games] for own in lengths], np.int32)
+    # Not `np.tile`, which keeps the interpreter from every other thread.
+    cycles = (np.full((-(-games // len(own)), len(own)), own, np.int32) for own in lengths)
+    return np.array([each.ravel()[:games] for each in cycles])
 
 
 def average(counts: Lanes, rounds: Lanes, protocol: str) -> Lanes:

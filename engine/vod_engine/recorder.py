@@ -34,7 +34,7 @@ class _Recorder:
         self.seated = list(study.seats)
         self.block = Block([self.plans[each] for each in study.seats], 1, self.length)
         self.stints: list[list[Stint]] = [[] for _ in study.seats]
-        self.costs = np.tile(study.payoffs.costs, (self.length + 1, 1))
+        self.costs = np.full((self.length + 1, study.players), study.payoffs.costs)
         self.forced = np.full((self.length, study.players), -1, np.int8)
         for person in study.people:
             choices = person.choices[: self.length]

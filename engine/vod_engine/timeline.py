@@ -10,6 +10,15 @@ from vod_engine.measures import complete_rounds, find_marks, lanes_from_marks, p
 from vod_engine.patterns import TURNS
 
 
+def running_totals(rows: Lanes, dtype: type = np.int32) -> Lanes:
+    """Each row's sums of its first 0, 1, 2… values."""
+    totals: Lanes = np.zeros((len(rows), rows.shape[1] + 1), dtype)
+    # Row by row, since a sum along an axis can keep the interpreter from every other thread.
+    for row, total in zip(rows, totals[:, 1:], strict=True):
+        np.add.accumulate(row, out=total)
+    return totals
+
+
 class Timeline:
     """Running totals of rows of flags. `volunteers`, `missing` and `lanes` select rows."""
 
@@ -20,7 +29,7 @@ class Timeline:
         self.missing = slice(players, 2 * players)
         self.lanes = slice(2 * players, 3 * players + 2)
         self._marks = slice(self.lanes.stop, -1)
-        self._totals = self._running(self._flags(game.actions))
+        self._totals = running_totals(self._flags(game.actions))
         self._tail = (-1, self._totals)
 
     def _flags(self, actions: Actions) -> Lanes:
@@ -36,23 +45,19 @@ class Timeline:
         ]
         return np.vstack(rows)
 
-    @staticmethod
-    def _running(flags: Lanes) -> Lanes:
-        totals = np.zeros((len(flags), flags.shape[1] + 1), np.int32)
-        np.cumsum(flags, axis=1, out=totals[:, 1:])
-        return totals
-
     def totals(self, rounds: Lanes, until: int) -> Lanes:
         """By row, the flagged among the first `rounds`, had the game stopped after `until`."""
         until = min(until, self.game.rounds)
+        rounds = np.clip(rounds, 0, until)
+        if until == self.game.rounds:
+            return self._totals[:, rounds]
         # A pattern that later rounds complete has not been seen yet, so the end is scored afresh.
         reach = max(self.game.players, 3) - 1
         settled = max(until - reach, 0)
         if self._tail[0] != until:
             first = max(settled - reach, 0)
             flags = self._flags(self.game.actions[first:until])[:, settled - first :]
-            self._tail = until, self._running(flags)
-        rounds = np.clip(rounds, 0, until)
+            self._tail = until, running_totals(flags)
         early = np.minimum(rounds, settled)
         return np.asarray(self._totals[:, early] + self._tail[1][:, rounds - early])
 

@@ -140,7 +140,8 @@ def _drop_cut_line(path: Path) -> None:
 
 def append(sweep: Sweep, folder: Path, rows: Lanes) -> None:
     with _using(folder), (folder / PARTIAL).open("ab") as file:
-        file.write(tables.fit_lines(sweep, rows).encode())
+        parts = tables.chunks(rows, len(sweep.names))
+        file.write("".join(tables.fit_lines(sweep, part) for part in parts).encode())
 
 
 def finish(sweep: Sweep, folder: Path, waiting: Callable[[], None]) -> None:

@@ -14,7 +14,8 @@ from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.leaders import Leader
 from vod_engine.sweep.results import DECIMALS, Sweep
 
-CELLS_A_CHUNK = 20_000
+# A millisecond's work, since no other thread runs while a chunk is formatted.
+CELLS_A_CHUNK = 5_000
 LEADER_FIELDS = [field.name for field in fields(Leader)]
 
 
@@ -41,12 +42,15 @@ def fit_lines(sweep: Sweep, rows: Lanes) -> str:
     return "".join(f"{setting},{figures}\n" for setting, figures in zip(*halves, strict=True))
 
 
+def chunks(rows: Lanes, columns: int) -> Iterator[Lanes]:
+    step = max(CELLS_A_CHUNK // columns, 1)
+    return (rows[first : first + step] for first in range(0, len(rows), step))
+
+
 def write_rows(path: Path, names: Sequence[str], size: int, lines: Callable[[Lanes], str]) -> None:
-    step = CELLS_A_CHUNK // len(names)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.write(header_line(names))
-        for first in range(0, size, step):
-            file.write(lines(np.arange(first, min(first + step, size))))
+        file.writelines(map(lines, chunks(np.arange(size), len(names))))
 
 
 def write_fits(sweep: Sweep, path: Path, waiting: Callable[[], None]) -> None:

@@ -14,8 +14,9 @@ from vod_engine.startup import start_lean
 if TYPE_CHECKING:
     from vodgui.window import Window
 
-# Seconds that a busy worker may keep the interpreter from the window.
-SWITCH_INTERVAL = 0.0002
+# Seconds that a busy worker may keep the interpreter from the window, which asks for it about a
+# thousand times in one repaint.
+SWITCH_INTERVAL = 0.00001
 
 
 def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window":

@@ -1,5 +1,7 @@
 """Runs the engine off the window's thread. A newer job replaces an older one."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -13,6 +15,7 @@ from vod_engine.errors import InputError
 REPORT_EVERY = 0.05
 # Work that ends sooner than this never flashes a progress bar.
 QUIET_START = 0.3
+NICENESS = 5
 Callback = Callable[[Any], object]
 
 
@@ -105,6 +108,9 @@ class Worker(QThread):
             self.busy_changed.emit(self.busy)
 
     def run(self) -> None:
+        if sys.platform == "linux":
+            # Only there does it bind just this thread and its helpers, and not the window.
+            os.nice(NICENESS)
         while job := self._next():
             try:
                 self._finish(job, job.done, job.work(job))

@@ -1,8 +1,11 @@
+from itertools import pairwise
+
 import pandas as pd
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-from vod_engine import Study, load_study, run
+from vod_engine import Setting, Study, load_study, run
 from vodgui.self_test import wait_until
 
 LEFT = Qt.MouseButton.LeftButton
@@ -55,6 +58,24 @@ def test_a_click_in_the_gallery_opens_that_very_game(user):
     assert (user.session.track.game.actions == best.actions).all()
     most = run(user.study).games.query("condition == 'asymmetric-1'").turns_2.max()
     assert user.window.play.so_far.values()[0]["turns_2"] == most
+
+
+def test_long_games_fill_the_gallery_and_are_averaged_by_round(user):
+    user.window.document.begin(Study.of(Setting("random", ratio=1.0), rounds=6000, games=2))
+    user.press("Ctrl+2")
+    gallery = user.tab("Gallery")
+    wait_until(lambda: len(gallery.rasters.images) >= 2)
+    box, picture = gallery.list.visualRect(gallery.games.index(1)), gallery.list.grab().toImage()
+    down = [picture.pixelColor(box.center().x(), y) for y in range(box.top(), box.bottom())]
+    dark = [colour.lightness() < 80 for colour in down]
+    assert sum(now and not before for before, now in pairwise(dark)) == 3
+
+    user.window.document.begin(Study.of(Setting("random"), rounds=6000, games=1, seed=1))
+    user.settle()
+    rounds, shares = user.tab("By round").plots[0][1].listDataItems()[-1].getData()
+    sub_optimal = 100 - run(user.study).games.efficiency[0]
+    assert len(rounds) <= 500
+    assert shares.mean() == pytest.approx(sub_optimal, abs=0.2)
 
 
 def test_a_sweep_from_axes_to_compare(user, tmp_path):

@@ -84,6 +84,14 @@ class Spread(QWidget):
         self.histograms.update()
 
 
+def _stretches(by_round: Lanes) -> tuple[Lanes, Lanes]:
+    """The middle round and the mean of each of at most MAX_POINTS stretches."""
+    length = by_round.shape[1]
+    firsts = np.arange(0, length, length // MAX_POINTS + 1)
+    sizes = np.diff(firsts, append=length)
+    return firsts + (sizes + 1) / 2, np.add.reduceat(by_round, firsts, axis=1) / sizes
+
+
 class ByRound(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -107,10 +115,10 @@ class ByRound(QWidget):
         drawn: dict[str, str] = {}
         for each, (title, plot) in zip(sets, self.plots, strict=True):
             title.setText(each.condition.name)
-            rounds = np.arange(0, each.by_round.shape[1], each.by_round.shape[1] // MAX_POINTS + 1)
-            lanes = zip(lane_names(each.condition.players), each.by_round, strict=True)
-            lines = {name: shares[rounds] for name, shares in lanes if name != "other_optimum"}
-            plot.show_lines(rounds + 1, [(y, pattern_colour(name)) for name, y in lines.items()], 2)
+            rounds, means = _stretches(each.by_round)
+            lanes = zip(lane_names(each.condition.players), means, strict=True)
+            lines = {name: shares for name, shares in lanes if name != "other_optimum"}
+            plot.show_lines(rounds, [(y, pattern_colour(name)) for name, y in lines.items()], 2)
             plot.setRange(xRange=(0, each.by_round.shape[1]), yRange=(0, 100), padding=0)
             drawn |= {pattern_label(name): pattern_colour(name) for name in lines}
         self.legend.show_entries(list(drawn.items()))

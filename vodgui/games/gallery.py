@@ -11,11 +11,10 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from vod_engine.dynamics import Dynamics
 from vod_engine.measures import compared_names
 from vod_engine.patterns import label as pattern_label
-from vod_engine.timeline import Timeline
+from vodgui.games.rasters import Rasters
 from vodgui.theme import theme
 from vodgui.widgets.basics import Choice, card, column, em, label, row, squeezable
 from vodgui.widgets.plot import RIGHT, copyable, pill, sized, write
-from vodgui.widgets.raster import paint_raster
 from vodgui.widgets.table import DISPLAY, ROOT, Index, number
 
 OTHER_ORDERS = {"efficiency": "Efficiency", "breaks": "Breaks", "inequality": "Inequality"}
@@ -39,9 +38,9 @@ class _Games(QAbstractListModel):
 
 
 class _Thumbnail(QStyledItemDelegate):
-    def __init__(self, view: QListView, games: _Games) -> None:
+    def __init__(self, view: QListView, games: _Games, rasters: Rasters) -> None:
         super().__init__(view)
-        self.view, self.games = view, games
+        self.view, self.games, self.rasters = view, games, rasters
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         players = self.games.shown.condition.players if self.games.shown else 3
@@ -66,9 +65,7 @@ class _Thumbnail(QStyledItemDelegate):
             )
             percent = key not in ("inequality", "breaks", "holds_from")
             write(painter, heading, value + "%" * percent, "ink", RIGHT)
-        game = shown.games[number_of_game]
-        raster = box.adjusted(0, line, 0, 0)
-        paint_raster(painter, raster, Timeline(game), (0, game.rounds), game.rounds, lanes=False)
+        self.rasters.paint(painter, box.adjusted(0, line, 0, 0), shown.games[number_of_game])
         painter.restore()
 
 
@@ -79,18 +76,22 @@ class Gallery(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sets: Sequence[Dynamics] = ()
-        self.games = _Games()
+        self.games, self.rasters = _Games(), Rasters(self)
         self.condition = Choice("Gallery condition", self._arrange).fitted()
         self.order = Choice("Sort by", self._arrange).fitted()
         self.count = squeezable(label(style="muted"))
         self.list = QListView(
             uniformItemSizes=True, isWrapping=True, flow=QListView.Flow.LeftToRight
         )
+        # Qt asks the model about every game, which stalls a list of many if done in one go.
+        self.list.setLayoutMode(QListView.LayoutMode.Batched)
+        self.list.setBatchSize(1000)
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.list.setModel(self.games)
-        self.list.setItemDelegate(_Thumbnail(self.list, self.games))
+        self.list.setItemDelegate(_Thumbnail(self.list, self.games, self.rasters))
+        self.rasters.drawn.connect(self.list.viewport().update)
         self.list.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.list.clicked.connect(self._open)
         self.list.activated.connect(self._open)
@@ -100,6 +101,7 @@ class Gallery(QWidget):
 
     def show_games(self, sets: Sequence[Dynamics]) -> None:
         self.sets = sets
+        self.rasters.forget()
         self.condition.offer([(each.condition.name, each.condition.name) for each in sets])
         self._arrange()
 

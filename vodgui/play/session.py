@@ -16,7 +16,7 @@ from vod_engine.seat import game_payoffs
 from vod_engine.setting import Setting
 from vod_engine.study import Study
 from vod_engine.target import Humans
-from vod_engine.timeline import Timeline
+from vod_engine.timeline import Timeline, running_totals
 from vod_engine.warm_up import RECORDING
 from vodgui import warm_up
 from vodgui.document import Document
@@ -41,7 +41,7 @@ class Track:
     @classmethod
     def of(cls, title: str, game: Game, benefit: float, costs: Lanes) -> "Track":
         payoffs = game_payoffs(game.actions, benefit, costs)
-        scores = np.vstack([np.zeros(game.players), np.nancumsum(payoffs, axis=0)])
+        scores = running_totals(np.nan_to_num(payoffs.T), np.float64).T
         return cls(title, Timeline(game), np.broadcast_to(costs, payoffs.shape), payoffs, scores)
 
     @classmethod

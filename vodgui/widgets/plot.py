@@ -146,6 +146,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         """Each line is its values and a colour. Curves are reused, which keeps scrubbing fluid."""
         while len(self._curves) < len(lines):
             self._curves.append(pg.PlotCurveItem(connect="finite", antialias=True))
+            self._curves[-1].setSegmentedLineMode("on")  # a thick, jagged path is slow to fill
             self.addItem(self._curves[-1])
         for number, curve in enumerate(self._curves):
             curve.setVisible(number < len(lines))

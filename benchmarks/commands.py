@@ -25,4 +25,4 @@ SLOW = (
 def measure(scratch: Path) -> Rows:
     write_decisions(scratch / "million-rows.csv", 10**6)
     for words in (*QUICK, *SLOW):
-        yield f"`vod {words}`", str(vod(words, scratch, 3 if words in QUICK else 1))
+        yield f"`vod {words}`", vod(words, scratch, 3 if words in QUICK else 1)

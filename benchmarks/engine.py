@@ -70,6 +70,25 @@ def _ratio(ours: Lanes, theirs: Lanes) -> str:
     return f"{middle:.1f}× ({low:.1f} to {high:.1f})"
 
 
+def _reasons(planner: Setting) -> Rows:
+    """Why the dearest cases cost what they do."""
+    for shape in ("uniform", "normal"):
+        few, many = (
+            _nanoseconds(Study.of(planner.replace(horizon=horizon, noise_shape=shape)))
+            for horizon in (4, 24)
+        )
+        yield f"Each further plan, with {shape} noise", f"{(many - few) / 20:.2f} ns"
+    draws = partial(np.random.default_rng(1).standard_normal, 10**6, np.float32)
+    yield "A normal number from numpy", f"{seconds(draws) * 1e3:.1f} ns"
+    largest = Setting("classicq", observe="all", memory=5)
+    for rounds in (150, 5000):
+        cost = _nanoseconds(Study.of(largest, rounds=rounds))
+        yield (
+            f"ClassicQ's largest table, {rounds:,} rounds",
+            f"{cost:.1f} ns a decision, {cost * rounds / 1e3:.0f} µs a player and game",
+        )
+
+
 def measure(scratch: Path) -> Rows:
     yield from _against_c(scratch)
     planner = find_preset("CX.1983").setting
@@ -88,7 +107,9 @@ def measure(scratch: Path) -> Rows:
         "CX.1983, normal noise": _nanoseconds(Study.of(planner.replace(noise_shape="normal"))),
         "CX.1983, altruistic": _nanoseconds(Study.of(planner.replace(preference="altruistic"))),
         "CoordinateX, X = 12": _nanoseconds(Study.of(planner.replace(horizon=12))),
+        "CoordinateX, X = 24": _nanoseconds(Study.of(planner.replace(horizon=24))),
         "SequenceX, X = 6": _nanoseconds(Study.of(Setting("sequencex", horizon=6))),
     }
     for what, cost in cases.items():
         yield f"A decision: {what}", f"{cost:.1f} ns, {cost / usual:.1f}× CX.1983"
+    yield from _reasons(planner)

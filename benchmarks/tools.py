@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-Rows = Iterator[tuple[str, str]]
+Rows = Iterator[tuple[str, object]]
 REPEATS = 3
 # Linux's own account of the peak, since a child's rusage starts from its parent's size.
 MEASURED_VOD = """

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
@@ -15,7 +16,7 @@ from vod_engine import Study
 from vodgui.exports import results_export
 from vodgui.replicate import replicate_into
 from vodgui.self_test import settle, wait_until
-from vodgui.window import Window
+from vodgui.window import VIEWS, Window
 
 FRAMES = 120
 STUDY = Study.of("CX.2807", seed=1)
@@ -47,8 +48,23 @@ def _frames(window: Window, study: Study, tab: str) -> str:
     return ", ".join(f"{kind} {shown(_frame(step))}" for kind, step in kinds.items())
 
 
-def _longest_gap(window: Window, start: Callable[[], object]) -> str:
-    """How long the work takes, and the longest that a 1 ms timer waits meanwhile."""
+def _rest(duration: float) -> None:
+    until = time.perf_counter() + duration
+    wait_until(lambda: time.perf_counter() > until)
+
+
+class Stall(NamedTuple):
+    """How long some work takes, and the longest that a 1 ms timer waits meanwhile."""
+
+    seconds: float
+    gap: float
+
+    def __str__(self) -> str:
+        return f"{shown(self.seconds)}; longest gap {shown(self.gap)}"
+
+
+def _longest_gap(window: Window, start: Callable[[], object]) -> Stall:
+    _rest(0.1)  # what came before has to be painted first
     ticks = [time.perf_counter()]
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
@@ -56,9 +72,9 @@ def _longest_gap(window: Window, start: Callable[[], object]) -> str:
     start()
     settle(window)
     finish = time.perf_counter()
-    wait_until(lambda: ticks[-1] > finish + 0.05)  # the results still have to be painted
+    _rest(0.2)  # the results still have to be painted
     timer.stop()
-    return f"{shown(finish - ticks[0])}; longest gap {shown(float(np.diff(ticks).max()))}"
+    return Stall(finish - ticks[0], float(np.diff(ticks).max()))
 
 
 def _slider(window: Window) -> float:
@@ -76,7 +92,7 @@ def _slider(window: Window) -> float:
 
 
 def _background(window: Window, scratch: Path) -> Rows:
-    def export(view: Any, kind: str, name: str) -> str:
+    def export(view: Any, kind: str, name: str) -> Stall:
         found = view.export(kind) or results_export(window.document.study, kind)
         assert found
         return _longest_gap(window, lambda: window.exporter.write(found, scratch / name))
@@ -90,6 +106,12 @@ def _background(window: Window, scratch: Path) -> Rows:
     yield (
         "Compare, a million games a condition",
         _longest_gap(window, lambda: window.document.begin(big)),
+    )
+    view.details.select("Gallery")
+    long = STUDY.replace(games=30, rounds=10**6)
+    yield (
+        "Compare and its gallery, a million rounds",
+        _longest_gap(window, lambda: window.document.begin(long)),
     )
     show(window, "Compare", STUDY).open_fitter()
     yield "Fit of CoordinateX", _longest_gap(window, view.fitter.start.click)
@@ -106,6 +128,13 @@ def _background(window: Window, scratch: Path) -> Rows:
     yield (
         "Replication",
         _longest_gap(window, lambda: replicate_into(window.exporter, scratch, show=False)),
+    )
+
+
+def _openings(window: Window) -> str:
+    return ", ".join(
+        f"{name} {shown(_longest_gap(window, partial(window.views.select, name)).gap)}"
+        for name in (*VIEWS[1:], VIEWS[0])
     )
 
 
@@ -127,5 +156,7 @@ def measure(scratch: Path) -> Rows:
         )
         yield "A frame, 512 states, Memory", _frames(window, Study.of("CQ.1947"), "Memory")
         yield "A frame, 12 players", _frames(window, Study.of("CX.2807", 12, rounds=5000), "Why")
+        yield "Longest gap as a view first opens", _openings(window)
+        yield "Longest gap as it opens again", _openings(window)
         yield "Compare, from a slider to the bars", shown(_slider(window))
         yield from _background(window, scratch)

@@ -17,6 +17,12 @@ from vodgui.worker import Worker
 RECENT_FILES = 8
 
 
+def _load(path: Path) -> Study:
+    study = load_study(path)
+    _ = study.target  # cached, so that the window never has to work it out
+    return study
+
+
 class StudyFiles(QObject):
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
@@ -49,7 +55,7 @@ class StudyFiles(QObject):
                 self.document.begin(study, path)
                 self._remember(path)
 
-        self.worker.submit(lambda _: load_study(path), opened)
+        self.worker.submit(lambda _: _load(path), opened)
 
     def save(self) -> bool:
         return self._write(self.document.path) if self.document.path else self.save_as()

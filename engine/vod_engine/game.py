@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import numpy.typing as npt
@@ -44,7 +45,7 @@ class Condition:
     def players(self) -> int:
         return len(self.costs)
 
-    @property
+    @cached_property
     def strong(self) -> int | None:
         """The seat, from 0, with the uniquely lowest cost."""
         seat = int(strong_seat(np.array(self.costs)))

@@ -102,7 +102,8 @@ class Recording:
         for name in UPDATE_NOTES:
             columns[name] = np.column_stack([self.note(seat, name) for seat in seats]).ravel()
         columns["cost"] = self.costs.ravel()
-        columns["strong"] = np.tile([int(s == self.game.strong) for s in seats], self.game.rounds)
+        strong = [int(seat == self.game.strong) for seat in seats]
+        columns["strong"] = np.full(self.costs.shape, strong).ravel()
         return rounds_table(self.game).assign(**columns, condition=self.game.condition)
 
 
@@ -110,10 +111,11 @@ def rounds_table(game: Game) -> "pd.DataFrame":
     """A game's actions with a row for each round and player; a missing choice is left empty."""
     import pandas as pd
 
+    round, seat = np.divmod(np.arange(game.actions.size), game.players)
     return pd.DataFrame(
         {
-            "round": np.repeat(np.arange(1, game.rounds + 1), game.players),
-            "player": np.tile(np.arange(1, game.players + 1), game.rounds),
+            "round": round + 1,
+            "player": seat + 1,
             "action": np.array(["D", "C", None], object)[game.actions.ravel()],
         }
     )

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -65,9 +66,9 @@ def study_text(study: Study) -> str:
         "pinned": [_setting_table(setting) for setting in study.pinned],
         "sweep": study.sweep,
         "fit": study.fit,
-        "data": study.data and _data_table(study.data),
     }
-    return tomli_w.dumps({key: value for key, value in table.items() if value or key == "seed"})
+    text = tomli_w.dumps({key: value for key, value in table.items() if value or key == "seed"})
+    return f"{text}\n{_data_text(study.data)}" if study.data else text
 
 
 def _setting_table(setting: Setting) -> Table:
@@ -80,7 +81,9 @@ def _change_table(change: Change) -> Table:
     return vars(change)
 
 
-def _data_table(data: Dataset) -> Table:
+@lru_cache(maxsize=1)
+def _data_text(data: Dataset) -> str:
+    """Kept, since it is nearly all of the work and the window backs up after every edit."""
     games = []
     for game in data.games:
         choices = [LETTERS[column].tobytes().decode() for column in game.actions.T]
@@ -89,7 +92,7 @@ def _data_table(data: Dataset) -> Table:
         known = {key: value for key, value in known.items() if value}
         games.append({"condition": game.condition, **known, "choices": choices})
     conditions = [asdict(condition) for condition in data.conditions]
-    return {"name": data.name, "conditions": conditions, "games": games}
+    return tomli_w.dumps({"data": {"name": data.name, "conditions": conditions, "games": games}})
 
 
 def check_keys(table: object, where: str, required: str, optional: Iterable[str] = ()) -> Table:

@@ -60,6 +60,19 @@ def test_a_click_in_the_gallery_opens_that_very_game(user):
     assert user.window.play.so_far.values()[0]["turns_2"] == most
 
 
+def test_the_gallery_keeps_its_place_while_a_game_is_looked_at(user):
+    user.press("Ctrl+2")
+    bar = user.tab("Gallery").list.verticalScrollBar()
+    bar.setValue(place := bar.maximum() * 3 // 4)
+    user.press("Ctrl+1", "Ctrl+2")
+    assert bar.value() == place > 0
+
+
+def test_the_fit_table_is_whole_in_this_systems_font(user):
+    user.press("Ctrl+2")
+    assert user.find("Fit by condition").horizontalScrollBar().maximum() == 0
+
+
 def test_long_games_fill_the_gallery_and_are_averaged_by_round(user):
     user.window.document.begin(Study.of(Setting("random", ratio=1.0), rounds=6000, games=2))
     user.press("Ctrl+2")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -15,20 +15,19 @@ from vodgui.games.rasters import Rasters
 from vodgui.theme import theme
 from vodgui.widgets.basics import Choice, card, column, em, label, row, squeezable
 from vodgui.widgets.plot import RIGHT, copyable, pill, sized, write
-from vodgui.widgets.table import DISPLAY, ROOT, Index, number
+from vodgui.widgets.table import DISPLAY, Index, number
 
 OTHER_ORDERS = {"efficiency": "Efficiency", "breaks": "Breaks", "inequality": "Inequality"}
 
 
-class _Games(QAbstractListModel):
+class _Games(QStringListModel):
+    """Its rows are blanks that Qt counts itself, as it does so once for each of them."""
+
     def __init__(self) -> None:
         super().__init__()
         self.shown: Dynamics | None = None
         self.order: list[int] = []
         self.key = ""
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.order)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role != DISPLAY or self.shown is None:
@@ -83,9 +82,7 @@ class Gallery(QWidget):
         self.list = QListView(
             uniformItemSizes=True, isWrapping=True, flow=QListView.Flow.LeftToRight
         )
-        # Qt asks the model about every game, which stalls a list of many if done in one go.
-        self.list.setLayoutMode(QListView.LayoutMode.Batched)
-        self.list.setBatchSize(1000)
+        self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -107,7 +104,7 @@ class Gallery(QWidget):
 
     def _arrange(self, _: object = None) -> None:
         games = self.games
-        games.beginResetModel()
+        games.setStringList([])
         games.shown = shown = self.sets[self.condition.currentIndex()] if self.sets else None
         games.order = []
         if shown:
@@ -119,7 +116,7 @@ class Gallery(QWidget):
             games.order = np.argsort(
                 values if key == "holds_from" else -values, kind="stable"
             ).tolist()
-        games.endResetModel()
+        games.setStringList([""] * len(games.order))
         self.count.setText(f"{len(games.order):,} games. Click one to step through it.")
 
     def _open(self, index: QModelIndex) -> None:

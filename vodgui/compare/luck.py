@@ -29,7 +29,7 @@ class Luck:
         low, high = interval(self.draws)
         return (
             f"The thesis reported {self.reported:g} from {THESIS_GAMES} games. Of {DRAWS:,} such "
-            f"draws, {(self.draws <= self.reported).sum():,} are as good, and 95% lie in "
+            f"draws, {(self.draws <= self.reported).sum():,} did as well, and 95% lie in "
             f"{low:.1f}–{high:.1f}."
         )
 

@@ -20,7 +20,7 @@ ROW_SEATS = 6
 
 def caption(track: Track, round: int) -> str:
     if round == 0:
-        return "If one pays for the light, all gain."
+        return "If one pays, all get light."
     actions = track.game.actions[round - 1]
     volunteers = np.flatnonzero(actions == VOLUNTEER).tolist()
     if (actions == MISSING).any():

@@ -106,8 +106,9 @@ def tip(text: str) -> str:
 
 
 def em(widget: QWidget, count: float = 1) -> int:
-    """A length that grows with the text."""
-    return round(widget.fontMetrics().height() * count)
+    """A length that grows with the text: a line's height, or more in a font that is wide for it."""
+    metrics = widget.fontMetrics()
+    return round(max(metrics.height(), metrics.horizontalAdvance("0" * 10) * 0.225) * count)
 
 
 def commit_typing() -> bool:

@@ -67,7 +67,7 @@ def _against_c(scratch: Path) -> Rows:
 
 def _ratio(ours: Lanes, theirs: Lanes) -> str:
     low, middle, high = np.percentile(ours / theirs, [0, 50, 100])
-    return f"{middle:.1f}× ({low:.1f} to {high:.1f})"
+    return f"{middle:.2f}× ({low:.2f} to {high:.2f})"
 
 
 def _reasons(planner: Setting) -> Rows:

@@ -13,8 +13,8 @@ from vod_engine.kernel.vectors import I32, REAL, WHOLE, WIDTH, Vector, convert, 
 I64 = ir.IntType(64)
 PAIR = ir.ArrayType(I64, 2)
 ROW_BYTES = 4 * WIDTH
-# Up to this size, visiting every row beats visiting each game's own.
-FEW_ROWS = 8
+# Up to these sizes, visiting every row beats visiting each game's own.
+FEW_TO_READ, FEW_TO_WRITE = 16, 8
 # The rows ahead of a late table, where a write waits.
 LATE_PLACE, LATE_VALUE = -2, -1
 
@@ -24,8 +24,7 @@ class TableType(types.Type):  # type: ignore[misc]
 
     def __init__(self, row: Vector, size: int = 0, late: bool = False) -> None:
         self.row, self.size = row, size
-        self.small = 0 < size <= FEW_ROWS
-        self.late = late and not self.small
+        self.late = late and not 0 < size <= FEW_TO_WRITE
         super().__init__(f"{'late ' * self.late}table of {size or 'any'} {row.kind}")
 
 
@@ -76,7 +75,7 @@ def _get_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     (table, index), address, row = signature.args, builder.extract_value(values[0], 0), values[1]
     if index != WHOLE:
         return load_row(builder, address, table.row, context.cast(builder, row, index, types.int64))
-    if table.small:
+    if 0 < table.size <= FEW_TO_READ:
         return _sift(builder, table.size, address, row)
     found = machine_type(REAL)(ir.Undefined)
     for lane, cell in _own_cells(builder, address, row):
@@ -95,7 +94,7 @@ def _set_row(context: Any, builder: Any, signature: Any, values: Any) -> None:
         place = builder.mul(builder.sub(row, row.type(LATE_VALUE)), row.type(WIDTH))
         store_row(builder, address, I64(LATE_PLACE), place)
         store_row(builder, address, I64(LATE_VALUE), value)
-    elif table.small:
+    elif 0 < table.size <= FEW_TO_WRITE:
         for each in range(table.size):
             wanted = builder.icmp_signed("==", row, row.type(each))
             before = load_row(builder, address, REAL, I64(each))

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -20,7 +22,8 @@ Progress = Callable[[int, int], None]
 DECISIONS_A_TASK = 6_000_000
 # A block of games should fit the fastest cache. With only a few vectors in it, each round waits on
 # the one before, so it is better off in the second.
-FIRST_CACHE_BYTES, SECOND_CACHE_BYTES = 32_000, 400_000
+USUAL_FIRST_CACHE_KB, SECOND_CACHE_BYTES = 32, 400_000
+LINUX_FIRST_CACHE = Path("/sys/devices/system/cpu/cpu0/cache/index0/size")
 FEW_CHUNKS, MAX_CHUNKS = 4, 8
 
 
@@ -55,9 +58,17 @@ class Outcome:
     """By cell, game, round and seat, if they were kept."""
 
 
+@cache
+def _first_cache_bytes() -> int:
+    try:
+        return 1000 * int(LINUX_FIRST_CACHE.read_text().strip().removesuffix("K"))
+    except (OSError, ValueError):
+        return 1000 * USUAL_FIRST_CACHE_KB
+
+
 def _chunks_a_block(chunk_bytes: int) -> int:
     fewest = np.clip(SECOND_CACHE_BYTES // chunk_bytes, 1, FEW_CHUNKS)
-    return int(np.clip(FIRST_CACHE_BYTES // chunk_bytes, fewest, MAX_CHUNKS))
+    return int(np.clip(_first_cache_bytes() // chunk_bytes, fewest, MAX_CHUNKS))
 
 
 def play_cells(

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 import pytest
 
-from vod_engine import Setting, Study, lanes, play, sample_games
+from vod_engine import Setting, Study, batch, lanes, play, sample_games
 from vod_engine.batch import game_id, play_cells
 from vod_engine.kernel import steps
 from vod_engine.kernel.cache import register
@@ -112,6 +112,18 @@ def test_tables_of_every_size_hold_the_same_values_once_it_is_compiled_in(settin
     for game in (1, 12, 70):
         recorded = play(study.replace(game=game)).game.actions
         assert np.array_equal(recorded, tailored.actions[0, game - 1])
+
+
+@pytest.mark.parametrize(("stated", "size"), [("128K\n", 128_000), ("", 32_000), (None, 32_000)])
+def test_the_processors_cache_size_changes_no_game(stated, size, tmp_path, monkeypatch):
+    study = Study.of("CQ.362", games=300, seed=2)
+    usual = play_cells(study_cells(study), 2, 300, study.lengths).counts
+    if stated is not None:
+        (tmp_path / "size").write_text(stated)
+    monkeypatch.setattr(batch, "LINUX_FIRST_CACHE", tmp_path / "size")
+    monkeypatch.setattr(batch, "_first_cache_bytes", batch._first_cache_bytes.__wrapped__)
+    assert batch._first_cache_bytes() == size
+    assert np.array_equal(play_cells(study_cells(study), 2, 300, study.lengths).counts, usual)
 
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(tmp_path):

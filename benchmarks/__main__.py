@@ -9,7 +9,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from vod_engine.startup import start_lean
+from vod_engine.base.startup import start_lean
 
 GROUPS = ("engine", "commands", "scaling", "launch", "window", "memory")
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication
 
-from vod_engine import Study, folders
-from vodgui import warm_up
-from vodgui.app import open_window
-from vodgui.self_test import settle, wait_until
-from vodgui.window import Window
+from vod_engine import Study
+from vod_engine.base import folders
+from vodgui.core import warm_up
+from vodgui.shell.app import open_window
+from vodgui.shell.self_test import settle, wait_until
+from vodgui.shell.window import Window
 
 
 @contextmanager

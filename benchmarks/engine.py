@@ -10,11 +10,11 @@ import numpy as np
 
 from benchmarks.tools import REPEATS, Rows, seconds, vod
 from vod_engine import Setting, Study
-from vod_engine.batch import play_cells
-from vod_engine.lanes import Lanes
+from vod_engine.base.arrays import Array
 from vod_engine.learners import learners
-from vod_engine.presets import find_preset
-from vod_engine.runs import study_cells
+from vod_engine.simulation.batch import play_cells
+from vod_engine.simulation.runs import study_cells
+from vod_engine.studies.presets import find_preset
 
 BASELINE = Path(__file__).resolve().parents[2] / "shared" / "baseline" / "scalar.c"
 COMMAND_GAMES = 5_000_000
@@ -65,7 +65,7 @@ def _against_c(scratch: Path) -> Rows:
         yield f"{preset}: two separate commands at once", f"{_ratio(apart, one)} one"
 
 
-def _ratio(ours: Lanes, theirs: Lanes) -> str:
+def _ratio(ours: Array, theirs: Array) -> str:
     low, middle, high = np.percentile(ours / theirs, [0, 50, 100])
     return f"{middle:.2f}× ({low:.2f} to {high:.2f})"
 

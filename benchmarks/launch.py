@@ -12,12 +12,12 @@ from benchmarks.tools import Rows, shown
 # The real entry point, with a spy that says when the raster is first painted, and when with a game.
 SPY = """
 import time
-from vodgui import app
+from vodgui.shell import app
 opened = app.open_window
 def spied(*given, **named):
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
-    from vodgui.play.raster_plot import RasterPlot
+    from vodgui.views.play.raster_plot import RasterPlot
     draw, told = RasterPlot.draw, set()
     def telling(self, *where):
         draw(self, *where)
@@ -43,7 +43,9 @@ def _launch(home: Path) -> list[float]:
 def measure(scratch: Path) -> Rows:
     window, game = _launch(scratch)
     yield "First launch ever", f"window {shown(window)}, first game {shown(game)}"
-    warm_up = "from vod_engine.warm_up import *; warm_up([*learners(), *RECORDING, *BATCH])"
+    warm_up = (
+        "from vod_engine.simulation.warm_up import *; warm_up([*learners(), *RECORDING, *BATCH])"
+    )
     subprocess.run(
         [sys.executable, "-c", warm_up], env=os.environ | {"VOD_LAB_HOME": str(scratch)}, check=True
     )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.driver import real_window, show
 from benchmarks.tools import Rows
 from vod_engine import Study
-from vodgui.self_test import settle
+from vodgui.shell.self_test import settle
 
 # A person takes about 30 seconds over one of these.
 CYCLES = 120

@@ -13,10 +13,11 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.driver import real_window, show
 from benchmarks.tools import Rows, shown, write_decisions
 from vod_engine import Study
-from vodgui.exports import results_export
-from vodgui.replicate import replicate_into
-from vodgui.self_test import settle, wait_until
-from vodgui.window import VIEWS, Window
+from vodgui.core.exports import Kind, run_export
+from vodgui.shell.replicate import replicate_into
+from vodgui.shell.self_test import settle, wait_until
+from vodgui.shell.window import Window
+from vodgui.views.view import ViewName
 
 FRAMES = 120
 STUDY = Study.of("CX.2807", seed=1)
@@ -92,15 +93,15 @@ def _slider(window: Window) -> float:
 
 
 def _background(window: Window, scratch: Path) -> Rows:
-    def export(view: Any, kind: str, name: str) -> Stall:
-        found = view.export(kind) or results_export(window.document.study, kind)
+    def export(view: Any, kind: Kind, name: str) -> Stall:
+        found = view.export(kind) or run_export(window.document.study, kind)
         assert found
         return _longest_gap(window, lambda: window.exporter.write(found, scratch / name))
 
     view = show(window, "Play", STUDY.replace(rounds=100_000))
-    yield "Export of 100,000 rounds as CSV", export(view, "rounds", "rounds.csv")
-    yield "Export of their figure as PDF", export(view, "figure", "game.pdf")
-    yield "Export of 150 rounds as GIF", export(show(window, "Play", STUDY), "gif", "game.gif")
+    yield "Export of 100,000 rounds as CSV", export(view, Kind.ROUNDS, "rounds.csv")
+    yield "Export of their figure as PDF", export(view, Kind.FIGURE, "game.pdf")
+    yield "Export of 150 rounds as GIF", export(show(window, "Play", STUDY), Kind.GIF, "game.gif")
     view = show(window, "Compare", STUDY)
     big = STUDY.replace(games=10**6)
     yield (
@@ -134,7 +135,7 @@ def _background(window: Window, scratch: Path) -> Rows:
 def _openings(window: Window) -> str:
     return ", ".join(
         f"{name} {shown(_longest_gap(window, partial(window.views.select, name)).gap)}"
-        for name in (*VIEWS[1:], VIEWS[0])
+        for name in (*list(ViewName)[1:], ViewName.PLAY)
     )
 
 

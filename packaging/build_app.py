@@ -12,7 +12,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 from notices import third_party_notices
-from vod_engine.version import __version__
+from vod_engine.base.version import __version__
 from vod_resources import FOLDER
 
 HERE = Path(__file__).resolve().parent

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 if sys.argv[1:2] == ["--warm-up"]:
-    from vod_engine.warm_up import warm_up
+    from vod_engine.simulation.warm_up import warm_up
 
     warm_up(sys.argv[2:])
 elif Path(sys.executable).stem == "vod":
@@ -12,6 +12,6 @@ elif Path(sys.executable).stem == "vod":
 
     sys.exit(main())
 else:
-    from vodgui import app
+    from vodgui.shell import app
 
     sys.exit(app.main())

@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from vod_engine import Study
-from vodgui import warm_up
-from vodgui.app import open_window
-from vodgui.self_test import settle, wait_until
-from vodgui.theme import theme
+from vodgui.core import warm_up
+from vodgui.core.theme import theme
+from vodgui.shell.app import open_window
+from vodgui.shell.self_test import settle, wait_until
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules
 
-from vod_engine.version import __version__
+from vod_engine.base.version import __version__
 
 ROOT = Path(SPECPATH).parent
 MADE = ROOT / "build" / "app"

@@ -9,7 +9,7 @@ import pytest
 
 from vod_engine import __version__, play
 from vod_engine.lessons import gather_evidence, load_lesson
-from vod_engine.study_file import study_from_table
+from vod_engine.studies.study_file import study_from_table
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,5 +1,5 @@
 import sys
 
-from vodgui.app import main
+from vodgui.shell.app import main
 
 sys.exit(main())

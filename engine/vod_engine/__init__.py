@@ -4,16 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from vod_engine.changes import Force, Fork, Newcomer, NewCosts, Person
-    from vod_engine.errors import InputError
-    from vod_engine.game import Condition, Dataset, Game
-    from vod_engine.measures import games_table
-    from vod_engine.recorder import play
-    from vod_engine.runs import run, sample_games
-    from vod_engine.setting import Setting
-    from vod_engine.study import Study
-    from vod_engine.study_file import load_study, save_study
-    from vod_engine.version import __version__
+    from vod_engine.base.errors import InputError
+    from vod_engine.base.version import __version__
+    from vod_engine.games.dataset import Dataset
+    from vod_engine.games.game import Condition, Game
+    from vod_engine.games.tables import games_table
+    from vod_engine.simulation.decisions import decision_tables
+    from vod_engine.simulation.recorder import play
+    from vod_engine.simulation.runs import run, sample_games
+    from vod_engine.studies.changes import Force, Fork, Newcomer, NewCosts, Person
+    from vod_engine.studies.setting import Setting
+    from vod_engine.studies.study import Study
+    from vod_engine.studies.study_file import load_study, save_study
 
 __all__ = [
     "Condition",
@@ -28,6 +30,7 @@ __all__ = [
     "Setting",
     "Study",
     "__version__",
+    "decision_tables",
     "games_table",
     "load_study",
     "play",
@@ -36,16 +39,18 @@ __all__ = [
     "save_study",
 ]
 _MODULES = (
-    "version",
-    "errors",
-    "changes",
-    "game",
-    "setting",
-    "study",
-    "study_file",
-    "measures",
-    "recorder",
-    "runs",
+    "base.version",
+    "base.errors",
+    "games.game",
+    "games.dataset",
+    "games.tables",
+    "studies.changes",
+    "studies.setting",
+    "studies.study",
+    "studies.study_file",
+    "simulation.recorder",
+    "simulation.runs",
+    "simulation.decisions",
 )
 
 

@@ -13,15 +13,17 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from vod_engine.bars import HUMAN_COLOUR, Panel, legend_entries, run_panels
-from vod_engine.errors import InputError
-from vod_engine.files import replacing
-from vod_engine.game import MISSING, VOLUNTEER, Game
-from vod_engine.lanes import Lanes
-from vod_engine.measures import convergence_lanes, lane_names
-from vod_engine.palette import STRONG, pattern_colour
-from vod_engine.patterns import label
-from vod_engine.runs import Results
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
+from vod_engine.base.files import replacing
+from vod_engine.comparison.palette import EXPERIMENT_COLOUR, STRONG, pattern_colour
+from vod_engine.comparison.panels import Panel, legend_entries, study_panels
+from vod_engine.games.game import MISSING, VOLUNTEER, Game, costs_text
+from vod_engine.games.measures import band_names, convergence_bands
+from vod_engine.rules.patterns import label
+from vod_engine.simulation.runs import Results
+
+__all__ = ["game_figure", "lni_figure", "save_figure"]
 
 FORMATS = ("png", "svg", "pdf")
 PAGE_WIDTH = 7.0
@@ -54,6 +56,7 @@ def paper_style() -> Iterator[None]:
 
 
 def save_figure(figure: Figure, path: Path | str) -> None:
+    """Write `figure` to `path`, whose ending chooses PNG, SVG or PDF."""
     path = Path(path)
     if path.suffix.lower().removeprefix(".") not in FORMATS:
         raise InputError(f"Cannot draw {path.name}. End its name in .png, .svg or .pdf.")
@@ -62,7 +65,7 @@ def save_figure(figure: Figure, path: Path | str) -> None:
 
 
 def _band(
-    axes: Axes, flags: Lanes, middle: float, height: float, colour: str, alpha: float = 1
+    axes: Axes, flags: Array, middle: float, height: float, colour: str, alpha: float = 1
 ) -> None:
     """Fill the flagged rounds of one row."""
     if len(flags) > MAX_MARKED_ROUNDS:
@@ -78,8 +81,8 @@ def _band(
 
 
 def _draw_game(raster: Axes, below: Axes, game: Game) -> None:
-    lanes, names, players = convergence_lanes(game.actions), lane_names(game.players), game.players
-    for row, (name, flags) in enumerate(zip(names, lanes, strict=True)):
+    bands, names, players = convergence_bands(game.actions), band_names(game.players), game.players
+    for row, (name, flags) in enumerate(zip(names, bands, strict=True)):
         _band(below, flags, row, 0.7, pattern_colour(name))
         if row < players:
             _band(raster, flags, (players - 1) / 2, players, pattern_colour(name), 0.28)
@@ -99,7 +102,12 @@ def _draw_game(raster: Axes, below: Axes, game: Game) -> None:
 
 
 def game_figure(games: Sequence[Game], titles: Sequence[str]) -> Figure:
-    """Who volunteered, with the patterns shaded, above the convergence lanes."""
+    """Who volunteered, with the patterns shaded, above the convergence bands.
+
+    Args:
+        games: They are drawn one below the other.
+        titles: A heading for each.
+    """
     heights = [h for game in games for h in (0.24 * game.players, 0.16 * (game.players + 2))]
     with paper_style():
         figure = Figure((PAGE_WIDTH, sum(heights) + 0.55 * len(games) + 0.2))
@@ -112,8 +120,13 @@ def game_figure(games: Sequence[Game], titles: Sequence[str]) -> Figure:
 
 
 def lni_figure(runs: Sequence[Results], titles: Sequence[str]) -> Figure:
-    """The thesis's Figure 6.1: humans beside each run, with 95% intervals."""
-    return panels_figure(run_panels(runs, titles))
+    """The thesis's Figure 6.1: each run beside the humans, with 95% intervals.
+
+    Args:
+        runs: Results of `run`. The sets of games in the first one's study are drawn too.
+        titles: What the legend calls each run.
+    """
+    return panels_figure(study_panels(runs[0].study, runs, titles))
 
 
 def panels_figure(panels: Sequence[Panel]) -> Figure:
@@ -127,7 +140,9 @@ def panels_figure(panels: Sequence[Panel]) -> Figure:
             _draw_panel(axes, panel) if panel else axes.set_visible(False)
         for axes in grid[:, 0]:
             axes.set_ylabel("LNI (% of rounds)")
-        keys = [Patch(color=INK if colour == HUMAN_COLOUR else colour) for _, colour in entries]
+        keys = [
+            Patch(color=INK if colour == EXPERIMENT_COLOUR else colour) for _, colour in entries
+        ]
         across = min(len(keys), 3 if columns > 1 or wide else 1)
         figure.legend(keys, [name for name, _ in entries], loc="outside lower center", ncols=across)
     return figure
@@ -138,18 +153,18 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
     for number, bars in enumerate(panel.series):
         x, human = (
             places + (number - (len(panel.series) - 1) / 2) * width,
-            bars.colour == HUMAN_COLOUR,
+            bars.colour == EXPERIMENT_COLOUR,
         )
         axes.bar(x, bars.values, width, color=INK if human else bars.colour)
         _whiskers(axes, x, bars.interval, "#8A9099" if human else INK)
     axes.set_xticks(places, [label(name).replace(" ", "\n", 1) for name in panel.patterns])
     axes.tick_params(axis="x", length=0, labelsize=7)
-    costs = ", ".join(f"{cost:g}" for cost in panel.costs)
+    costs = costs_text(panel.costs)
     axes.set(ylim=(0, 100), title=panel.title + f"\ncosts {costs}" * bool(costs))
     axes.grid(axis="y", color="#E6E8EB", linewidth=0.5)
 
 
-def _whiskers(axes: Axes, x: Lanes, interval: Lanes, colour: str) -> None:
+def _whiskers(axes: Axes, x: Array, interval: Array, colour: str) -> None:
     low, high = interval
     axes.errorbar(
         x, (low + high) / 2, (high - low) / 2, fmt="none", ecolor=colour, lw=0.7, capsize=1.5

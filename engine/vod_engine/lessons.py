@@ -6,19 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from vod_engine.batch import Progress
-from vod_engine.errors import InputError, unknown
-from vod_engine.folders import data_folder
-from vod_engine.game import Game
-from vod_engine.measures import count_marks, percentages
-from vod_engine.parameters import Parameter
-from vod_engine.patterns import label, pattern_names
-from vod_engine.recorder import play
-from vod_engine.runs import sample_games
-from vod_engine.study import ROUNDS, Study
-from vod_engine.study_file import FORMAT, check_keys, read_each, read_toml, study_from_table
+from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.folders import data_folder
+from vod_engine.base.parameters import Parameter
+from vod_engine.base.progress import Progress
+from vod_engine.base.toml import check_keys, read_each, read_toml
+from vod_engine.games.game import ROUNDS, Game
+from vod_engine.games.measures import count_marks, percentages
+from vod_engine.rules.patterns import label, pattern_names
+from vod_engine.simulation.recorder import play
+from vod_engine.simulation.runs import sample_games
+from vod_engine.studies.study import Study
+from vod_engine.studies.study_file import study_from_table
 from vod_resources import FOLDER
 
+FORMAT = 1
 BUILT_IN = FOLDER / "lessons"
 EVIDENCE_GAMES = 500
 AT_LEAST = Parameter("at_least", "At least", 50.0, "The share of rounds that counts.", high=100)

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, QThread
 from PySide6.QtGui import QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from vod_engine import folders
-from vodgui import dialogs, warm_up
-from vodgui.app import open_window
-from vodgui.dialogs import Answer
-from vodgui.self_test import settle, wait_until
+from vod_engine.base import folders
+from vodgui.core import dialogs, warm_up
+from vodgui.core.dialogs import Answer
+from vodgui.shell.app import open_window
+from vodgui.shell.self_test import settle, wait_until
 
 
 class User:
@@ -36,7 +36,7 @@ class User:
 
     @property
     def session(self):
-        return self.window.view.player.session
+        return self.window.player.session
 
     @property
     def message(self):

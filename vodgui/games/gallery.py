@@ -1,4 +1,4 @@
-"""Every game as a small raster. A click opens it."""
+"""Every game as a small raster, in a column for each set. A click opens it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,20 +8,33 @@ from PySide6.QtCore import QModelIndex, QRectF, QSize, QStringListModel, Qt, Sig
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from vod_engine.dynamics import Dynamics
-from vod_engine.measures import compared_names
-from vod_engine.patterns import label as pattern_label
+from vod_engine.base.errors import counted
+from vod_engine.comparison.panels import Panel
+from vod_engine.comparison.series import Series
+from vod_engine.games.dynamics import Dynamics
+from vod_engine.rules.patterns import label as pattern_label
+from vodgui.core.theme import theme
 from vodgui.games.rasters import Rasters
-from vodgui.theme import theme
-from vodgui.widgets.basics import Choice, card, column, em, label, row, squeezable
-from vodgui.widgets.plot import RIGHT, copyable, pill, sized, write
+from vodgui.widgets.basics import (
+    Choice,
+    card,
+    clear,
+    column,
+    em,
+    framed,
+    label,
+    row,
+    scrolled,
+    squeezable,
+)
+from vodgui.widgets.plot import RIGHT, Legend, copyable, pill, sized, write
 from vodgui.widgets.table import DISPLAY, Index, number
 
 OTHER_ORDERS = {"efficiency": "Efficiency", "breaks": "Breaks", "inequality": "Inequality"}
 
 
 class _Games(QStringListModel):
-    """Its rows are blanks that Qt counts itself, as it does so once for each of them."""
+    """Holds a blank a game, since Qt would call a Python `rowCount` once for every row."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,7 +55,7 @@ class _Thumbnail(QStyledItemDelegate):
         self.view, self.games, self.rasters = view, games, rasters
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        players = self.games.shown.condition.players if self.games.shown else 3
+        players = self.games.shown.games[0].players if self.games.shown else 3
         room = self.view.viewport().width() - 14
         width = room // max(room // em(self.view, 17), 1)
         return QSize(width, em(self.view, 1.8 + 0.55 * players))
@@ -68,17 +81,15 @@ class _Thumbnail(QStyledItemDelegate):
         painter.restore()
 
 
-class Gallery(QWidget):
-    opened = Signal(object, object)
-    """A game and its condition."""
+class _Column(QWidget):
+    """One set's games."""
 
-    def __init__(self) -> None:
+    opened = Signal(object, object)
+
+    def __init__(self, rasters: Rasters) -> None:
         super().__init__()
-        self.sets: Sequence[Dynamics] = ()
-        self.games, self.rasters = _Games(), Rasters(self)
-        self.condition = Choice("Gallery condition", self._arrange).fitted()
-        self.order = Choice("Sort by", self._arrange).fitted()
-        self.count = squeezable(label(style="muted"))
+        self.series: Series | None = None
+        self.games, self.heading = _Games(), Legend()
         self.list = QListView(
             uniformItemSizes=True, isWrapping=True, flow=QListView.Flow.LeftToRight
         )
@@ -87,38 +98,72 @@ class Gallery(QWidget):
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.list.setModel(self.games)
-        self.list.setItemDelegate(_Thumbnail(self.list, self.games, self.rasters))
-        self.rasters.drawn.connect(self.list.viewport().update)
+        self.list.setItemDelegate(_Thumbnail(self.list, self.games, rasters))
+        rasters.drawn.connect(self.list.viewport().update)
         self.list.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.list.clicked.connect(self._open)
         self.list.activated.connect(self._open)
         copyable(self.list, "Gallery of games")
-        controls = row(self.condition, label("Sort by"), self.order, (self.count, 1))
-        self.setLayout(column(card(controls, (self.list, 1), margin=8)))
+        self.setMinimumWidth(em(self, 11))
+        self.setLayout(column(self.heading, (self.list, 1), spacing=2))
 
-    def show_games(self, sets: Sequence[Dynamics]) -> None:
-        self.sets = sets
-        self.rasters.forget()
-        self.condition.offer([(each.condition.name, each.condition.name) for each in sets])
-        self._arrange()
-
-    def _arrange(self, _: object = None) -> None:
-        games = self.games
+    def show_series(self, series: Series, order: str) -> None:
+        self.series, games, shown = series, self.games, series.dynamics
+        assert shown
+        self.heading.show_entries(
+            [(f"{series.name}: {counted(shown.count, 'game')}", series.colour)]
+        )
+        key = series.protocol.columns(series.condition.players).get(order, order)
+        if (games.shown, games.key) == (shown, key):
+            return  # keeps the place in the list
         games.setStringList([])
-        games.shown = shown = self.sets[self.condition.currentIndex()] if self.sets else None
-        games.order = []
-        if shown:
-            orders = {name: pattern_label(name) for name in compared_names(shown.condition.players)}
-            orders = {"": "Number"} | orders | {"holds_from": "Norm holds from"} | OTHER_ORDERS
-            self.order.offer([(text, key) for key, text in orders.items()])
-            games.key = key = str(self.order.value)
-            values = shown.by_game[key] if key else -np.arange(len(shown.games))
-            games.order = np.argsort(
-                values if key == "holds_from" else -values, kind="stable"
-            ).tolist()
-        games.setStringList([""] * len(games.order))
-        self.count.setText(f"{len(games.order):,} games. Click one to step through it.")
+        games.shown, games.key = shown, key
+        values = shown.by_game[key] if key else -np.arange(shown.count)
+        games.order = np.argsort(values if key == "holds_from" else -values, kind="stable").tolist()
+        games.setStringList([""] * shown.count)
 
     def _open(self, index: QModelIndex) -> None:
         if shown := self.games.shown:
-            self.opened.emit(shown.games[self.games.order[index.row()]], shown.condition)
+            self.opened.emit(self.series, shown.games[self.games.order[index.row()]])
+
+
+class Gallery(QWidget):
+    opened = Signal(object, object)
+    """A series and one of its games."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.panels: Sequence[Panel] = ()
+        self.columns: list[_Column] = []
+        self.rasters, self.strip = Rasters(self), row()
+        self.condition = Choice("Gallery condition", self._arrange)
+        self.condition.setFixedWidth(em(self, 9))
+        self.order = Choice("Sort by", self._arrange).fitted()
+        self.note = squeezable(label(style="muted"))
+        controls = row(self.condition, label("Sort by"), self.order, (self.note, 1))
+        columns = scrolled(framed(self.strip), sideways=True)
+        self.setLayout(column(card(controls, (columns, 1), margin=8)))
+
+    def show_panels(self, panels: Sequence[Panel]) -> None:
+        self.panels = panels
+        self.rasters.forget()
+        self.condition.offer([(each.title, each.title) for each in panels])
+        self._arrange()
+
+    def _arrange(self, _: object = None) -> None:
+        panel = self.panels[self.condition.currentIndex()] if self.panels else None
+        offered = panel.series if panel else []
+        shown = [each for each in offered if each.dynamics and each.dynamics.games]
+        if len(shown) != len(self.columns):
+            clear(self.strip)
+            self.columns = [_Column(self.rasters) for _ in shown]
+            for own in self.columns:
+                own.opened.connect(self.opened)
+                self.strip.addWidget(own, 1)
+        patterns = {name: pattern_label(name) for name in (panel.patterns if panel else ())}
+        orders = {"": "Number"} | patterns | {"holds_from": "Norm holds from"} | OTHER_ORDERS
+        self.order.offer([(text, key) for key, text in orders.items()])
+        for own, series in zip(self.columns, shown, strict=True):
+            own.show_series(series, str(self.order.value))
+        summarised = " Of 2016, only summaries are included." * (len(shown) < len(offered))
+        self.note.setText(f"Click a game to step through it.{summarised}")

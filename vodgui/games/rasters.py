@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPainter
 
-from vod_engine.game import Game
-from vod_engine.timeline import Timeline
-from vodgui.theme import theme
+from vod_engine.games.game import Game
+from vod_engine.games.timeline import Timeline
+from vodgui.core.theme import theme
+from vodgui.core.worker import Worker
 from vodgui.widgets.plot import SLIDE_SCALE
 from vodgui.widgets.raster import paint_raster
-from vodgui.worker import Worker
 
 QUICK_DECISIONS = 15_000
 MOST_KEPT = 300
@@ -48,7 +48,7 @@ class Rasters(QObject):
 
 
 def _paint(painter: QPainter, box: QRectF, game: Game) -> None:
-    paint_raster(painter, box, Timeline(game), (0, game.rounds), game.rounds, lanes=False)
+    paint_raster(painter, box, Timeline(game), (0, game.rounds), game.rounds, bands=False)
 
 
 def _image(game: Game, size: QSize) -> QImage:

@@ -5,15 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from vod_engine.dynamics import Dynamics
-from vodgui.games.charts import ByRound, Norms, Spread
+from vod_engine.comparison.panels import Panel
+from vodgui.games.by_round import ByRound
 from vodgui.games.gallery import Gallery
+from vodgui.games.norms import Norms
+from vodgui.games.spread import Spread
 from vodgui.widgets.tabs import LazyTabs
 
 
 class GameTabs(LazyTabs):
     opened = Signal(object, object)
-    """A game and its condition."""
+    """A series and one of its games."""
 
     def __init__(self, own: Mapping[str, Callable[[], QWidget]], first: str = "") -> None:
         self.shared: dict[str, Callable[[], QWidget]] = {
@@ -23,7 +25,7 @@ class GameTabs(LazyTabs):
             "Norms": Norms,
         }
         super().__init__("Details of the games", {**own, **self.shared})
-        self.sets: Sequence[Dynamics] = ()
+        self.panels: Sequence[Panel] = ()
         self.fresh: set[str] = set()
         self.shown.connect(self._fill)
         if first:
@@ -34,11 +36,11 @@ class GameTabs(LazyTabs):
         gallery.opened.connect(self.opened)
         return gallery
 
-    def show_games(self, sets: Sequence[Dynamics]) -> None:
-        self.sets, self.fresh = sets, set()
+    def show_panels(self, panels: Sequence[Panel]) -> None:
+        self.panels, self.fresh = panels, set()
         self._fill()
 
     def _fill(self) -> None:
         if self.name in self.shared and self.name not in self.fresh:
             self.fresh.add(self.name)
-            self.current().show_games(self.sets)
+            self.current().show_panels(self.panels)

@@ -7,7 +7,7 @@ from itertools import count
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from vod_engine.parameters import Parameter, Value
+from vod_engine.base.parameters import Parameter, Value
 from vodgui.widgets.basics import Choice, Entry, Slider, em, label, row, tip
 
 LABEL_WIDTH = 7.4

@@ -3,37 +3,26 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 
 from PySide6.QtWidgets import QWidget
 
-from vod_engine.game import BENEFIT, COST, PLAYERS, Condition, thesis_conditions
-from vod_engine.parameters import Parameter, Value
-from vod_engine.study import GAME, ROUNDS, SEED, STREAM, Study
-from vodgui.document import Document
-from vodgui.panel.fields import Field, ParameterField, typed
+from vod_engine.base.parameters import Parameter, Value
+from vod_engine.games.game import (
+    BENEFIT,
+    COST,
+    PLAYERS,
+    ROUNDS,
+    costs_text,
+    thesis_conditions,
+)
+from vod_engine.studies.study import GAME, SEED, STREAM, Study
+from vodgui.core.document import Document
+from vodgui.panel.fields import Field, ParameterField
 from vodgui.widgets.basics import Button, Choice, Entry, column, label
 
 
 def read_costs(text: str) -> tuple[float, ...]:
     return tuple(float(COST.check(cost)) for cost in re.split(r"[,;\s]+", text.strip(" ,;")))
-
-
-def costs_text(costs: tuple[float, ...]) -> str:
-    return ", ".join(map(typed, costs))
-
-
-def with_payoffs(study: Study, payoffs: Condition) -> Study:
-    """The experiment's conditions keep their payoffs, or their human figures would not apply."""
-    study = study.with_players(payoffs.players)
-    if payoffs == study.payoffs:
-        return study
-    if study.payoffs in thesis_conditions(study.players) and not study.data:
-        taken = [condition.name for condition in study.conditions]
-        names = (f"custom{f'-{number}' * (number > 1)}" for number in count(1))
-        payoffs = replace(payoffs, name=next(name for name in names if name not in taken))
-    by_name = {condition.name: condition for condition in (*study.conditions, payoffs)}
-    return study.with_conditions(tuple(by_name.values()), condition=payoffs.name)
 
 
 class GameForm(QWidget):
@@ -84,7 +73,7 @@ class GameForm(QWidget):
 
     def _enter_costs(self, text: str) -> bool:
         def change(study: Study) -> Study:
-            return with_payoffs(study, replace(study.payoffs, costs=read_costs(text)))
+            return study.with_payoffs(replace(study.payoffs, costs=read_costs(text)))
 
         return self.document.edit("change of costs", change)
 
@@ -94,7 +83,7 @@ class GameForm(QWidget):
             if parameter is PLAYERS:
                 return study.with_players(int(checked))
             if parameter is BENEFIT:
-                return with_payoffs(study, replace(study.payoffs, benefit=float(checked)))
+                return study.with_payoffs(replace(study.payoffs, benefit=float(checked)))
             return study.replace(**{parameter.name: checked})
 
         return self.document.edit(f"change of {parameter.label.lower()}", change, gesture)

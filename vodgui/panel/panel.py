@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from vodgui.document import Document
+from vodgui.core.document import Document
 from vodgui.panel.game import GameForm
 from vodgui.panel.players import PlayersForm
 from vodgui.widgets.basics import STRETCH, column, em, framed, label, scrolled

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from vod_engine.base.parameters import Parameter, Value
 from vod_engine.learners import learners
-from vod_engine.parameters import Parameter, Value
-from vod_engine.presets import describe, find_preset, preset_of, presets
-from vod_engine.setting import Setting
-from vod_engine.study import Study
-from vodgui.document import Document
+from vod_engine.studies.presets import describe, find_preset, preset_of, presets
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study
+from vodgui.core.document import Document
 from vodgui.panel.fields import Field, ParameterField
 from vodgui.widgets.basics import Choice, clear, column, label
 
@@ -57,18 +57,8 @@ class PlayersForm(QWidget):
         return self._change(parameter.label.lower(), gesture, **{parameter.name: value})
 
     def _pick_preset(self, name: str) -> None:
-        preset = find_preset(name)
-
-        def change(study: Study) -> Study:
-            # A length that came with the last preset goes with it; one that the user typed stays.
-            before = preset_of(study.setting) if study.setting else None
-            inherited = before is not None and before.rounds == study.rounds
-            if study.protocol == "thesis" and (preset.rounds or inherited):
-                study = study.replace(rounds=preset.rounds)
-            return self._with(study, preset.setting)
-
-        self.document.edit("change of preset", change)
-        self.explain(preset.summary)
+        self.document.edit("change of preset", lambda s: s.with_preset(name, self._seats()))
+        self.explain(find_preset(name).summary)
 
     def refresh(self) -> None:
         study = self.document.study

@@ -2,9 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from vod_engine.parameters import Parameter, Value
-from vod_engine.study import GAMES, PROTOCOL, Study
-from vodgui.document import Document
+from vod_engine.base.parameters import Parameter, Value
+from vod_engine.games.protocols import PROTOCOL
+from vod_engine.studies.study import GAMES, Study
+from vodgui.core.document import Document
 from vodgui.panel.fields import ParameterField
 from vodgui.widgets.basics import row
 

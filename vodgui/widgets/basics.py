@@ -24,8 +24,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from vodgui.theme import theme
-from vodgui.worker import Worker
+from vodgui.core.theme import theme
+from vodgui.core.worker import Worker
 
 STRETCH = None
 Box = TypeVar("Box", bound=QBoxLayout)

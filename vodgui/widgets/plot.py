@@ -5,10 +5,18 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QGuiApplication,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from vodgui.theme import theme
+from vodgui.core.theme import theme
 from vodgui.widgets.basics import em
 
 Align = Qt.AlignmentFlag
@@ -16,6 +24,7 @@ LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.Ali
 CENTRE = Align.AlignCenter
 ELIDE, UNCLIPPED = Qt.TextElideMode.ElideRight, Qt.TextFlag.TextDontClip.value
 SLIDE_SCALE = 2
+MOST_KEY_LINES = 3
 
 
 def picture_of(widget: QWidget) -> QImage:
@@ -71,6 +80,18 @@ def pill(painter: QPainter, box: QRectF, colour: QColor, radius: float = 3) -> N
     painter.drawRoundedRect(box, radius, radius)
 
 
+def swatch(painter: QPainter, box: QRectF, colour: str) -> QRectF:
+    """A square of colour at the left of `box`. Returns the room that is left for its text."""
+    side = round(painter.fontMetrics().height() * 0.6)
+    pill(
+        painter,
+        QRectF(box.left(), box.center().y() - side / 2, side, side),
+        theme.colour(colour),
+        2,
+    )
+    return box.adjusted(side + 5, 0, 0, 0)
+
+
 class Canvas(QWidget):
     """A picture that paints itself in `draw`."""
 
@@ -91,18 +112,30 @@ class Legend(Canvas):
     def show_entries(self, entries: Sequence[tuple[str, str]]) -> None:
         """Each entry is a text and a colour."""
         self.entries = list(entries)
-        self.setFixedHeight(em(self, 1.1))
+        self._fit()
         self.update()
 
+    def _boxes(self) -> list[QRectF]:
+        """A box for each entry. Those that do not fit in the line start another."""
+        boxes, x, y, line = [], 0, 0, em(self, 1.1)
+        for text, _ in self.entries:
+            width = min(self.fontMetrics().horizontalAdvance(text) + line + 4, self.width())
+            if x + width > self.width():
+                x, y = 0, y + line
+            boxes.append(QRectF(x, y, width, line))
+            x += width + line // 2
+        return boxes
+
+    def _fit(self) -> None:
+        needed = max((box.bottom() for box in self._boxes()), default=0)
+        self.setFixedHeight(round(min(max(needed, em(self, 1.1)), em(self, 1.1) * MOST_KEY_LINES)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
     def draw(self, painter: QPainter, box: QRectF) -> None:
-        x, side, metrics = 0.0, em(self, 0.55), painter.fontMetrics()
-        for text, colour in self.entries:
-            width = min(metrics.horizontalAdvance(text) + 2, box.width() - x - side - 5)
-            if width < 3:
-                break
-            pill(painter, QRectF(x, (box.height() - side) / 2, side, side), theme.colour(colour), 2)
-            write(painter, QRectF(x + side + 5, 0, width, box.height()), text, "muted")
-            x += width + 2 * side + 6
+        for (text, colour), own in zip(self.entries, self._boxes(), strict=True):
+            write(painter, swatch(painter, own, colour), text, "muted")
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -142,8 +175,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.getPlotItem().layout.setContentsMargins(0, 8, 8, 0)
         return self
 
-    def show_lines(self, x: Any, lines: Sequence[tuple[Any, str]], width: float = 1) -> None:
-        """Each line is its values and a colour. Curves are reused, which keeps scrubbing fluid."""
+    def show_lines(self, lines: Sequence[tuple[Any, Any, str]], width: float = 1) -> None:
+        """Each line is its x, its y and a colour. Reusing the curves keeps scrubbing fluid."""
         while len(self._curves) < len(lines):
             self._curves.append(pg.PlotCurveItem(connect="finite", antialias=True))
             self._curves[-1].setSegmentedLineMode("on")  # a thick, jagged path is slow to fill
@@ -151,6 +184,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for number, curve in enumerate(self._curves):
             curve.setVisible(number < len(lines))
             if number < len(lines):
-                values, colour = lines[number]
+                x, values, colour = lines[number]
                 pen = pg.mkPen(theme.colour(colour), width=width)
                 curve.setData(x, values, pen=pen, connect="finite")

@@ -1,4 +1,4 @@
-"""Paints who volunteered, with the patterns shaded and the convergence lanes below."""
+"""Paints who volunteered, with the patterns shaded and the convergence bands below."""
 
 import math
 
@@ -6,28 +6,28 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from vod_engine.lanes import Lanes
-from vod_engine.measures import lane_names
-from vod_engine.palette import STRONG, pattern_colour
-from vod_engine.timeline import Timeline
-from vodgui.theme import theme
+from vod_engine.base.arrays import Array
+from vod_engine.comparison.palette import STRONG, pattern_colour
+from vod_engine.games.measures import band_names
+from vod_engine.games.timeline import Timeline
+from vodgui.core.theme import theme
 
-LANE_HEIGHT = 0.62
+BAND_HEIGHT = 0.62
 GAP = 0.25
 # Narrower than this, in pixels a round, marks have no room for a gap between them.
 SEPARATE_MARKS = 3.5
 
 
-def lane_rows(players: int) -> list[float]:
-    """The middle of each lane, in units of a player's row."""
-    return [players + GAP + (lane + 0.5) * LANE_HEIGHT for lane in range(players + 2)]
+def band_rows(players: int) -> list[float]:
+    """The middle of each band, in units of a player's row."""
+    return [players + GAP + (band + 0.5) * BAND_HEIGHT for band in range(players + 2)]
 
 
 def full_height(players: int) -> float:
-    return players + GAP + (players + 2) * LANE_HEIGHT
+    return players + GAP + (players + 2) * BAND_HEIGHT
 
 
-def _shade(painter: QPainter, box: QRectF, share: Lanes, colour: QColor) -> None:
+def _shade(painter: QPainter, box: QRectF, share: Array, colour: QColor) -> None:
     """Equal steps across `box`, each as opaque as its share."""
     if share.any():
         pixels = (share * colour.alpha()).astype(np.uint32) << 24 | (colour.rgb() & 0xFFFFFF)
@@ -41,22 +41,22 @@ def paint_raster(
     view: tuple[float, float],
     until: int,
     *,
-    lanes: bool = True,
+    bands: bool = True,
 ) -> None:
     """`view` is the stretch of rounds across the box, where round r covers r − 1 to r."""
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     game, (left, right) = timeline.game, view
-    unit = box.height() / (full_height(game.players) if lanes else game.players)
+    unit = box.height() / (full_height(game.players) if bands else game.players)
     scale = box.width() / (right - left)
 
-    def band(start: float, stop: float, middle: float, height: float) -> QRectF:
+    def stretch(start: float, stop: float, middle: float, height: float) -> QRectF:
         top = box.top() + (middle - height / 2) * unit
         return QRectF(
             box.left() + (start - left) * scale, top, (stop - start) * scale, height * unit
         )
 
     for seat in range(game.players):
-        painter.fillRect(band(left, right, seat + 0.5, 1 / unit), theme.colour("grid"))
+        painter.fillRect(stretch(left, right, seat + 0.5, 1 / unit), theme.colour("grid"))
     # Many rounds to a pixel are averaged, so the cost follows the pixels and not the rounds.
     step = max(math.ceil(1 / scale), 1)
     first, last = max(int(left // step) * step, 0), min(math.ceil(right), until, game.rounds)
@@ -66,20 +66,20 @@ def paint_raster(
     shares = np.diff(timeline.totals(edges, until), axis=1) / step
     end = float(edges[-1])
     rows = zip(
-        lane_names(game.players), shares[timeline.lanes], lane_rows(game.players), strict=True
+        band_names(game.players), shares[timeline.bands], band_rows(game.players), strict=True
     )
     for number, (name, share, middle) in enumerate(rows):
         if number < game.players:
-            behind = band(first, end, game.players / 2, game.players)
+            behind = stretch(first, end, game.players / 2, game.players)
             _shade(painter, behind, share, theme.colour(pattern_colour(name), 0.3))
-        if lanes:
-            lane = band(first, end, middle, LANE_HEIGHT * 0.62)
-            _shade(painter, lane, share, theme.colour(pattern_colour(name)))
+        if bands:
+            band = stretch(first, end, middle, BAND_HEIGHT * 0.62)
+            _shade(painter, band, share, theme.colour(pattern_colour(name)))
     for seat, (did, missing) in enumerate(
         zip(shares[timeline.volunteers], shares[timeline.missing], strict=True)
     ):
         colour = theme.colour(STRONG if seat == game.strong else "ink")
-        marks = band(first, end, seat + 0.5, 0.56)
+        marks = stretch(first, end, seat + 0.5, 0.56)
         if scale >= SEPARATE_MARKS:
             gap = max(1, scale * 0.18)
             for place in np.flatnonzero(did).tolist():
@@ -89,4 +89,4 @@ def paint_raster(
                 )
         else:
             _shade(painter, marks, did, colour)
-        _shade(painter, band(first, end, seat + 0.5, 0.14), missing, theme.colour("problem"))
+        _shade(painter, stretch(first, end, seat + 0.5, 0.14), missing, theme.colour("problem"))

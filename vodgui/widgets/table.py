@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
@@ -19,18 +19,28 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from vod_engine.files import as_text
-from vod_engine.lanes import Lanes
-from vodgui.theme import theme
+from vod_engine.base.arrays import Array
+from vod_engine.base.tables import as_text
+from vodgui.core.theme import theme
 from vodgui.widgets.basics import em
-from vodgui.widgets.plot import LEFT, RIGHT, write
+from vodgui.widgets.plot import LEFT, RIGHT, swatch, write
 
-Columns = Mapping[str, Sequence[Any] | Lanes]
+Columns = Mapping[str, Sequence[Any] | Array]
 Index = QModelIndex | QPersistentModelIndex
 DISPLAY, ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
 ROOT = QModelIndex()
 MEASURED_ROWS = 8
 MAX_COPIED_ROWS = 2000
+
+
+class Keyed(NamedTuple):
+    """A cell's text, drawn after a swatch of the colour that it stands for."""
+
+    text: str
+    colour: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 def number(value: float, form: str = ".1f") -> str:
@@ -47,7 +57,7 @@ class ColumnsModel(QAbstractTableModel):
         self.names: list[str] = []
         self.columns: list[Any] = []
         self.forms: Mapping[str, str] = {}
-        self.order: Sequence[int] | Lanes = ()
+        self.order: Sequence[int] | Array = ()
         self.left = 1
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -56,8 +66,14 @@ class ColumnsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.names)
 
+    def value(self, row: int, column: int) -> Any:
+        return self.columns[column][self.order[row]]
+
+    def is_keyed(self, column: int) -> bool:
+        return len(self.order) > 0 and isinstance(self.value(0, column), Keyed)
+
     def text(self, row: int, column: int) -> str:
-        value = self.columns[column][self.order[row]]
+        value = self.value(row, column)
         if isinstance(value, float | np.floating):
             return number(float(value), self.forms.get(self.names[column], ".1f"))
         return "" if value is None else str(value)
@@ -91,7 +107,7 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize(em(self, 1.25))
 
     def show_columns(
-        self, columns: Columns, forms: Mapping[str, str] | None = None, order: Lanes | None = None
+        self, columns: Columns, forms: Mapping[str, str] | None = None, order: Array | None = None
     ) -> None:
         """`forms` has format specs by column name, and `order` the rows to show."""
         model = self.source
@@ -115,7 +131,7 @@ class Table(QTableView):
         for column, name in enumerate(model.names):
             longest = max((model.text(row, column) for row in rows.tolist()), key=len, default="")
             needed = max(metrics.horizontalAdvance(name), metrics.horizontalAdvance(longest))
-            widths.append(min(needed, em(self, 18)) + 14)
+            widths.append(min(needed, em(self, 18)) + 14 + em(self) * model.is_keyed(column))
         spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width + min(spare, em(self, 6)))
@@ -132,11 +148,13 @@ class Table(QTableView):
                     painter.fillRect(0, top, area.width(), height, theme.colour("wash"))
             for column in range(len(model.names)):
                 left, width = self.columnViewportPosition(column), self.columnWidth(column)
-                align = LEFT if column < model.left else RIGHT
+                align, keyed = LEFT if column < model.left else RIGHT, model.is_keyed(column)
                 for row, top in (
                     zip(rows, tops, strict=True) if -width < left < area.width() else ()
                 ):
                     box = QRectF(left + 4, top, width - 8, height)
+                    if keyed:
+                        box = swatch(painter, box, model.value(row, column).colour)
                     write(painter, box, model.text(row, column), "ink", align)
 
     def _picked(self) -> list[range]:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from vod_engine.errors import InputError
-from vod_engine.startup import start_lean
-from vod_engine.version import __version__
+from vod_engine.base.errors import InputError
+from vod_engine.base.startup import start_lean
+from vod_engine.base.version import __version__
 
 COMMANDS = {
     "play": "Play one game and write its rounds.",

@@ -5,6 +5,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from vod_engine.base.errors import InputError, counted
+from vod_engine.base.tables import write_csv
 from vod_engine.cli.options import WORKERS, add_parameters, workers
 from vod_engine.cli.output import add_output, claim_folder, progress_bar, show
 from vod_engine.data import (
@@ -23,12 +25,11 @@ from vod_engine.data.importing import study_data
 from vod_engine.data.limits import MAX_BYTES
 from vod_engine.data.roles import SEVERAL, SPLIT
 from vod_engine.data.sequence import is_sequence
-from vod_engine.errors import InputError, counted
-from vod_engine.files import write_csv
-from vod_engine.game import BENEFIT, Dataset
-from vod_engine.setting import Setting
-from vod_engine.study import Study
-from vod_engine.study_file import save_study
+from vod_engine.games.dataset import Dataset
+from vod_engine.games.game import BENEFIT
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study
+from vod_engine.studies.study_file import save_study
 
 PLACEHOLDERS = dict.fromkeys(SEVERAL, "COLUMN,...") | {"volunteer": "VALUE", "regrouped": SPLIT}
 STANDARD_INPUT = "-"
@@ -93,7 +94,7 @@ def main(arguments: Namespace) -> None:
     folder = claim_folder(arguments, "games.csv", "lni.csv", *["decisions.csv"] * arguments.export)
     data = study_data(arguments.study) if arguments.study else _import(arguments)
     lni = lni_table(data)
-    write_csv(labelled_games_table(data.games), folder / "games.csv")
+    write_csv(labelled_games_table(data), folder / "games.csv")
     write_csv(lni, folder / "lni.csv")
     if arguments.export:
         write_csv(decisions_table(data), folder / "decisions.csv")

@@ -2,32 +2,28 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from vod_engine.cli.options import (
     WORKERS,
     add_parameters,
     add_setting,
+    add_target,
     setting_overrides,
     study_from,
+    with_target,
     workers,
 )
-from vod_engine.cli.output import add_output, claim_folder, progress_bar, show
-from vod_engine.errors import InputError
+from vod_engine.cli.output import add_output, claim_folder, progress_bar, show, show_notes
+from vod_engine.games.game import ROUNDS
 from vod_engine.search import OPTIONS, FitOptions, fit
 from vod_engine.search.fitter import FILES
-from vod_engine.study import ROUNDS, SEED, Study
+from vod_engine.studies.study import SEED, Study
 
 
 def add_search(parser: ArgumentParser) -> None:
     """The flags that `vod leaderboard` has too."""
-    parser.add_argument(
-        "--target", type=Path, metavar="FILE",
-        help="Games that vod analyse reads, in place of the 2016 figures.",
-    )  # fmt: skip
-    parser.add_argument("--decision", metavar="COLUMN", help="The target's column of choices.")
-    parser.add_argument("--volunteer", metavar="VALUE", help="The choice that means volunteering.")
+    add_target(parser)
     add_parameters(parser, *OPTIONS, SEED, ROUNDS, WORKERS)
     add_output(parser)
 
@@ -37,16 +33,7 @@ def with_search(study: Study, arguments: Namespace, **lists: tuple[str, ...]) ->
     given: dict[str, Any] = {each.name: getattr(arguments, each.name) for each in OPTIONS}
     given |= lists
     options = replace(FitOptions.of(study), **{k: v for k, v in given.items() if v is not None})
-    if arguments.target:
-        from vod_engine.data import read_games, with_target
-
-        data = read_games(
-            arguments.target, decision=arguments.decision, volunteer=arguments.volunteer
-        )
-        study = with_target(study, data)
-    elif arguments.decision or arguments.volunteer:
-        raise InputError("--decision and --volunteer describe a file. Add --target FILE.")
-    study = options.applied_to(study)
+    study = options.applied_to(with_target(study, arguments))
     return study.replace(rounds=arguments.rounds) if arguments.rounds else study
 
 
@@ -87,9 +74,5 @@ def main(arguments: Namespace) -> None:
             f"Held-out groups, {len(validation.folds)} folds: RMSE {validation.rmse:.2f}. "
             f"The other groups' means predict them with {validation.human_rmse:.2f}."
         )
-    if study.data:
-        # A file without payoffs gets assumed ones, and the fit depends on them.
-        for each in study.conditions:
-            costs = ", ".join(f"{cost:g}" for cost in each.costs)
-            print(f"Played {each.name} with costs {costs} and benefit {each.benefit:g}.")
+    show_notes(study)
     print(f"{study.protocol.capitalize()} protocol, seed {study.seed}. Wrote {folder}.")

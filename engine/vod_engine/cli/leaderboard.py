@@ -4,14 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from vod_engine.base.tables import write_csv
 from vod_engine.cli.fit import add_search, listed, with_search
 from vod_engine.cli.options import with_scalars, workers
 from vod_engine.cli.output import claim_folder, progress_bar, show
-from vod_engine.files import write_csv
 from vod_engine.learners import learner_problems, learners
 from vod_engine.search import leaderboard
-from vod_engine.study import Study
-from vod_engine.study_file import load_study, save_study
+from vod_engine.studies.study import Study
+from vod_engine.studies.study_file import load_study, save_study
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,14 +4,15 @@ from argparse import ArgumentParser, Namespace, _ActionsContainer
 from dataclasses import replace
 from pathlib import Path
 
-from vod_engine.errors import InputError
-from vod_engine.game import BENEFIT, PLAYERS, Condition
+from vod_engine.base.errors import InputError
+from vod_engine.base.parameters import Parameter
+from vod_engine.games.game import BENEFIT, PLAYERS, Condition
+from vod_engine.games.protocols import PROTOCOL
 from vod_engine.learners import learners
-from vod_engine.parameters import Parameter
-from vod_engine.presets import presets
-from vod_engine.setting import Setting, all_parameters
-from vod_engine.study import PROTOCOL, SCALARS, Study
-from vod_engine.study_file import load_study, setting_from_table
+from vod_engine.studies.presets import presets
+from vod_engine.studies.setting import Setting, all_parameters
+from vod_engine.studies.study import SCALARS, Study
+from vod_engine.studies.study_file import load_study, setting_from_table
 
 WORKERS = Parameter(
     "workers", "Workers", 1, "Cores to use; all by default. It never changes a result.",
@@ -115,3 +116,24 @@ def _with_seat(study: Study, change: str) -> Study:
         setting_from_table(values) if "preset" in values else seats[seat].replace(**values)
     )
     return study.replace(seats=tuple(seats))
+
+
+def add_target(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--target", type=Path, metavar="FILE",
+        help="Games that vod analyse reads, in place of the 2016 figures.",
+    )  # fmt: skip
+    parser.add_argument("--decision", metavar="COLUMN", help="The target's column of choices.")
+    parser.add_argument("--volunteer", metavar="VALUE", help="The choice that means volunteering.")
+
+
+def with_target(study: Study, arguments: Namespace) -> Study:
+    """The study with the flags of `add_target`. --protocol and --rounds overrule the target's."""
+    if not arguments.target:
+        if arguments.decision or arguments.volunteer:
+            raise InputError("--decision and --volunteer describe a file. Add --target FILE.")
+        return study
+    from vod_engine.data import read_games
+
+    data = read_games(arguments.target, decision=arguments.decision, volunteer=arguments.volunteer)
+    return with_scalars(study.with_data(data), arguments)

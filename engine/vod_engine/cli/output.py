@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vod_engine.batch import Progress
-from vod_engine.errors import InputError
+from vod_engine.base.errors import InputError
+from vod_engine.base.progress import Progress
+from vod_engine.games.game import costs_text
+from vod_engine.studies.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,3 +60,13 @@ def progress_bar(unit: str) -> Iterator[Progress | None]:
 
 def show(table: "pd.DataFrame") -> None:
     print(table.to_string(index=False, float_format="{:.2f}".format, na_rep="-"), end="\n\n")
+
+
+def show_notes(study: Study) -> None:
+    """What a reader of this study's fit has to know."""
+    for each in study.conditions if study.data else ():
+        payoffs = f"costs {costs_text(each.costs)} and benefit {each.benefit:g}"
+        assumed = ", which are assumed" * bool(study.data and each.name in study.data.assumed)
+        print(f"Played {each.name} with {payoffs}{assumed}.")
+    for caveat in study.caveats:
+        print(f"Note: {caveat}")

@@ -2,14 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 
+from vod_engine.base.errors import InputError
+from vod_engine.base.tables import write_csv
 from vod_engine.cli.options import WORKERS, add_parameters, add_setting, study_from, workers
 from vod_engine.cli.output import add_output, claim_folder, show
-from vod_engine.errors import InputError
-from vod_engine.files import write_csv
-from vod_engine.measures import games_table
-from vod_engine.recorder import play
-from vod_engine.study import GAME, PROTOCOL, ROUNDS, SEED, STREAM
-from vod_engine.study_file import save_study
+from vod_engine.games.game import ROUNDS
+from vod_engine.games.protocols import PROTOCOL
+from vod_engine.games.tables import games_table
+from vod_engine.simulation.recorder import play
+from vod_engine.studies.study import GAME, SEED, STREAM
+from vod_engine.studies.study_file import save_study
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,12 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from vod_engine.base.errors import InputError
 from vod_engine.cli.options import WORKERS, add_parameters, workers
 from vod_engine.cli.output import add_output, claim_folder, progress_bar
-from vod_engine.errors import InputError
+from vod_engine.games.protocols import Protocol
 from vod_engine.replication import FILES, GRID_GAMES, replicate
-from vod_engine.study import SEED
-from vod_engine.study_file import load_study
+from vod_engine.studies.study import SEED
+from vod_engine.studies.study_file import load_study
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,7 +22,7 @@ def main(arguments: Namespace) -> None:
     seed, games = arguments.seed, arguments.games
     if arguments.study:
         study = load_study(arguments.study)
-        if study.sweep != {"grid": "thesis"} or study.protocol != "thesis":
+        if study.sweep != {"grid": "thesis"} or study.protocol is not Protocol.THESIS:
             raise InputError(f"{arguments.study} is no replication's study. Leave out --study.")
         seed, games = study.seed if seed is None else seed, games or study.games
     folder = claim_folder(arguments, *FILES)

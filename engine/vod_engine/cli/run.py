@@ -2,31 +2,49 @@
 
 from argparse import ArgumentParser, Namespace
 
-from vod_engine.cli.options import WORKERS, add_parameters, add_setting, study_from, workers
-from vod_engine.cli.output import add_output, claim_folder, progress_bar, show
-from vod_engine.files import write_csv
-from vod_engine.runs import run
-from vod_engine.study import GAMES, PROTOCOL, ROUNDS, SEED, STREAM
-from vod_engine.study_file import save_study
-
-TABLES = ("games", "lni", "fit")
+from vod_engine.base.tables import write_csv, write_parts
+from vod_engine.cli.options import (
+    WORKERS,
+    add_parameters,
+    add_setting,
+    add_target,
+    study_from,
+    with_target,
+    workers,
+)
+from vod_engine.cli.output import add_output, claim_folder, progress_bar, show, show_notes
+from vod_engine.games.game import ROUNDS
+from vod_engine.games.protocols import PROTOCOL
+from vod_engine.simulation.decisions import check_decisions, decision_tables
+from vod_engine.simulation.runs import run
+from vod_engine.studies.study import GAMES, SEED, STREAM
+from vod_engine.studies.study_file import save_study
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_setting(parser)
     add_parameters(parser, GAMES, SEED, PROTOCOL, ROUNDS, STREAM, WORKERS)
+    add_target(parser)
+    parser.add_argument("--export", action="store_true", help="Also write decisions.csv.")
     parser.add_argument("--figure", choices=("png", "svg", "pdf"), help="Also draw the LNI.")
     add_output(parser)
 
 
 def main(arguments: Namespace) -> None:
-    study = study_from(arguments)
+    study = with_target(study_from(arguments), arguments)
     picture = [f"lni.{arguments.figure}"] if arguments.figure else []
-    folder = claim_folder(arguments, *(f"{name}.csv" for name in TABLES), *picture)
+    export = ["decisions.csv"] * arguments.export
+    if export:
+        check_decisions(study)
+    folder = claim_folder(arguments, "games.csv", "lni.csv", "fit.csv", *export, *picture)
     with progress_bar("games") as progress:
         results = run(study, workers=workers(arguments), progress=progress)
-    for name in TABLES:
-        write_csv(getattr(results, name), folder / f"{name}.csv")
+    write_parts(results.game_tables(), folder / "games.csv")
+    write_csv(results.lni, folder / "lni.csv")
+    write_csv(results.fit, folder / "fit.csv")
+    for name in export:
+        with progress_bar("games") as progress:
+            write_parts(decision_tables(study, progress), folder / name)
     for name in picture:
         from vod_engine.figures import lni_figure, save_figure
 
@@ -34,8 +52,7 @@ def main(arguments: Namespace) -> None:
     save_study(study, folder / "study.toml")
     show(results.lni)
     show(results.fit)
-    for caveat in study.caveats:
-        print(f"Note: {caveat}")
+    show_notes(study)
     print(
         f"{study.title}: {study.games:,} games a condition, {study.protocol} protocol, "
         f"seed {study.seed}. Wrote {folder}."

@@ -3,18 +3,22 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from vod_engine.base.errors import InputError
+from vod_engine.base.toml import read_toml
 from vod_engine.cli.options import (
     WORKERS,
     add_parameters,
     add_setting,
+    add_target,
     setting_overrides,
     study_from,
+    with_target,
     workers,
 )
 from vod_engine.cli.output import add_output, progress_bar
-from vod_engine.errors import InputError
-from vod_engine.study import GAMES, PROTOCOL, ROUNDS, SEED, Study
-from vod_engine.study_file import read_toml
+from vod_engine.games.game import ROUNDS
+from vod_engine.games.protocols import PROTOCOL
+from vod_engine.studies.study import GAMES, SEED, Study
 from vod_engine.sweep import (
     Grid,
     Sweep,
@@ -39,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )  # fmt: skip
     add_setting(parser)
     add_parameters(parser, GAMES, SEED, PROTOCOL, ROUNDS, WORKERS)
-    parser.add_argument("--target", metavar="FILE", type=Path, help="Human games to compare with.")
+    add_target(parser)
     parser.add_argument("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
     parser.add_argument("--figure", choices=("png", "svg", "pdf"), help="Also draw the effects.")
     parser.add_argument("--dry-run", action="store_true", help="Only give the size and time.")
@@ -106,13 +110,7 @@ def _grid(arguments: Namespace) -> Grid:
 
 
 def _study(arguments: Namespace) -> Study:
-    study = study_from(arguments)
-    if arguments.target:
-        from vod_engine.data import read_games, with_target
-
-        aimed = with_target(study, read_games(arguments.target))
-        protocol = study.protocol if arguments.protocol else aimed.protocol
-        study = aimed.replace(protocol=protocol, rounds=arguments.rounds)
+    study = with_target(study_from(arguments), arguments)
     for axis in arguments.axis:
         name, equals, values = axis.partition("=")
         if not equals:

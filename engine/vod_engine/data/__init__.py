@@ -5,15 +5,15 @@ Reading gives tables, once. `interpret` turns tables into games, as often as the
 
 from vod_engine.data.exports import (
     decisions_table,
-    group_sizes,
     labelled_games_table,
     lni_table,
     with_target,
 )
 from vod_engine.data.importing import Imported, interpret, read_games
+from vod_engine.data.questions import OpenQuestion, TableError
 from vod_engine.data.reading import SUFFIXES, read_bytes, read_files
 from vod_engine.data.roles import HELP as ROLE_HELP
-from vod_engine.data.roles import OpenQuestion, Roles, TableError
+from vod_engine.data.roles import Roles
 from vod_engine.data.sequence import read_sequence
 from vod_engine.data.table import Table
 from vod_engine.data.text import read_text
@@ -27,7 +27,6 @@ __all__ = [
     "Table",
     "TableError",
     "decisions_table",
-    "group_sizes",
     "interpret",
     "labelled_games_table",
     "lni_table",

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vod_engine.base.errors import counted
 from vod_engine.data.roles import SINGLE, Roles, listed
 from vod_engine.data.table import Table
-from vod_engine.errors import counted
-from vod_engine.game import MISSING, Game
+from vod_engine.games.game import MISSING, Game
 
 
 def describe_roles(table: Table, roles: Roles, yes: list[str], no: list[str]) -> list[str]:

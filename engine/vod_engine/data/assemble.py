@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import counted
 from vod_engine.data.entries import Entries, check_duplicates
 from vod_engine.data.layouts import OTREE_DEMO, OWN
 from vod_engine.data.limits import (
@@ -11,9 +13,7 @@ from vod_engine.data.members import fix_members
 from vod_engine.data.seating import Seating, player_names, strong_seats
 from vod_engine.data.table import combine, count, firsts
 from vod_engine.data.words import YES
-from vod_engine.errors import counted
-from vod_engine.game import MISSING, PLAYERS, Game
-from vod_engine.lanes import Lanes
+from vod_engine.games.game import MISSING, PLAYERS, Game
 
 MAX_GAMES = 200_000
 MAX_CHOICES = 4 * MAX_ROWS
@@ -49,7 +49,7 @@ def played_entries(entries: Entries, notes: list[str]) -> Entries:
     return entries
 
 
-def _check_sizes(entries: Entries, size: Lanes) -> None:
+def _check_sizes(entries: Entries, size: Array) -> None:
     odd = (size < PLAYERS.low) | (size > PLAYERS.high)
     if odd.any():
         entry = firsts(entries.game)[odd.argmax()]
@@ -62,7 +62,7 @@ def _check_sizes(entries: Entries, size: Lanes) -> None:
         raise entries.error(f"it is past the limit of {MAX_GAMES:,} games. Analyse it in parts.")
 
 
-def _actions(entries: Entries, seating: Seating) -> list[Lanes]:
+def _actions(entries: Entries, seating: Seating) -> list[Array]:
     first, last = entries.span()
     size = np.diff(seating.starts)
     ends = np.cumsum((last - first + 1) * size)
@@ -80,7 +80,7 @@ def _actions(entries: Entries, seating: Seating) -> list[Lanes]:
     return [cells[start:end].reshape(-1, players) for start, end, players in bounds]
 
 
-def _labels(entries: Entries) -> tuple[list[str], Lanes]:
+def _labels(entries: Entries) -> tuple[list[str], Array]:
     """Each game's name in its source, and the order in which to list the games."""
     roles, table, at = entries.roles, entries.table, firsts(entries.game)
     row, (first, last) = entries.row[at], entries.span()

@@ -6,13 +6,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
 from vod_engine.data import words
 from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OTREE_SEAT
-from vod_engine.data.roles import OpenQuestion, Roles, TableError, listed, quoted
+from vod_engine.data.questions import OpenQuestion, TableError
+from vod_engine.data.roles import Roles, listed, quoted
 from vod_engine.data.table import ABSENT, Column, Table, clean, combine, count, is_constant
 from vod_engine.data.words import DEFECTS, VOLUNTEERS, key
-from vod_engine.game import DEFECT, MISSING, VOLUNTEER
-from vod_engine.lanes import Lanes
+from vod_engine.games.game import DEFECT, MISSING, VOLUNTEER
 
 # A column with more distinct values than this is not two choices and a few slips.
 MOST_VALUES = 40
@@ -81,7 +82,7 @@ def rows_with_decision(table: Table, roles: Roles) -> Table:
     return table.take(table.columns[roles.decision].codes != ABSENT) if roles.decision else table
 
 
-def _varies(column: Column, groupings: Sequence[Lanes]) -> bool:
+def _varies(column: Column, groupings: Sequence[Array]) -> bool:
     codes = column.codes[column.filled]
     return not any(is_constant(codes, combine(each[column.filled])) for each in groupings)
 
@@ -176,7 +177,7 @@ def _refuse_third_value(table: Table, roles: Roles, names: Sequence[str], usual:
     )  # fmt: skip
 
 
-def read_actions(column: Column, volunteers: Sequence[str]) -> Lanes:
+def read_actions(column: Column, volunteers: Sequence[str]) -> Array:
     chosen = np.where(column.among(value.casefold() for value in volunteers), VOLUNTEER, DEFECT)
     return np.where(column.filled, chosen, MISSING).astype(np.int8)
 

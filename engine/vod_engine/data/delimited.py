@@ -11,15 +11,15 @@ from itertools import islice
 
 import numpy as np
 
-from vod_engine.batch import Progress
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
+from vod_engine.base.progress import Progress
 from vod_engine.data.limits import (
     check_size,
 )
 from vod_engine.data.table import ABSENT, Coder, Column, Table, clean, column_names
 from vod_engine.data.words import DEFECTS, RECOGNISED, VOLUNTEERS, key
 from vod_engine.data.ztree import is_ztree, read_ztree
-from vod_engine.errors import InputError
-from vod_engine.lanes import Lanes
 
 SEPARATORS = "\t;,| "
 HEAD_ROWS, HEADER_WITHIN = 200, 40
@@ -145,7 +145,7 @@ def _read_columns(
     for _ in islice(read_records(lines, separator), top):
         pass
     coders = {number: Coder() for number in names}
-    parts: dict[int, list[Lanes]] = {number: [] for number in names}
+    parts: dict[int, list[Array]] = {number: [] for number in names}
     rows = 0
     with pd.read_csv(
         lines, sep=separator, header=None, names=range(width), usecols=list(names), index_col=False,

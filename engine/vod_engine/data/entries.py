@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
 from vod_engine.data.choices import read_actions
 from vod_engine.data.limits import (
     check_size,
 )
-from vod_engine.data.roles import Roles, TableError, quoted
+from vod_engine.data.questions import TableError
+from vod_engine.data.roles import Roles, quoted
 from vod_engine.data.table import ABSENT, Column, Table, combine, count, firsts
 from vod_engine.data.words import NAMES
-from vod_engine.game import MISSING
-from vod_engine.lanes import Lanes
+from vod_engine.games.game import MISSING
 
 ROUND = re.compile(rf"(?:(?:r|t|{'|'.join(NAMES['round'])})[ _]?)?(-?\d{{1,9}})\.?", re.IGNORECASE)
 NO_ROUND = -(2**40)
@@ -25,15 +26,15 @@ class Entries:
     table: Table
     roles: Roles
     player_names: Sequence[str]
-    row: Lanes
-    game: Lanes
+    row: Array
+    game: Array
     """Numbered as `combine` does."""
-    round: Lanes
-    player: Lanes
+    round: Array
+    player: Array
     """A position in `player_names`."""
-    action: Lanes
+    action: Array
 
-    def take(self, wanted: Lanes) -> "Entries":
+    def take(self, wanted: Array) -> "Entries":
         if wanted.all():
             return self
         kept = {name: getattr(self, name)[wanted] for name in ("row", "round", "player", "action")}
@@ -42,7 +43,7 @@ class Entries:
     def column(self, name: str) -> Column:
         return self.table.columns[name].take(self.row)
 
-    def span(self) -> tuple[Lanes, Lanes]:
+    def span(self) -> tuple[Array, Array]:
         """Each game's first and last round."""
         first, last = np.full(count(self.game), -NO_ROUND), np.full(count(self.game), NO_ROUND)
         np.minimum.at(first, self.game, self.round)
@@ -73,7 +74,7 @@ class Entries:
         return TableError(self.table, self.roles, problem)
 
 
-def _round_numbers(column: Column) -> Lanes:
+def _round_numbers(column: Column) -> Array:
     def number(text: str) -> int:
         if text.isdecimal() and len(text) < 10:
             return int(text)
@@ -103,7 +104,7 @@ def _placed_rows(table: Table, roles: Roles) -> Table:
     return table.take(placed)
 
 
-def _games(table: Table, roles: Roles) -> Lanes:
+def _games(table: Table, roles: Roles) -> Array:
     """A group that plays under two conditions plays two games. Naming it in one row is enough."""
     game = table.combine(*roles.session or (), roles.game)
     if not roles.condition:

@@ -5,29 +5,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from vod_engine.batch import Progress
+from vod_engine.base.errors import InputError
+from vod_engine.base.progress import Progress
 from vod_engine.data.account import describe_games, describe_roles
 from vod_engine.data.assemble import MAX_GAMES, build_games, played_entries
 from vod_engine.data.choices import read_meanings, rows_with_decision
 from vod_engine.data.entries import read_entries
 from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OWN
 from vod_engine.data.payoffs import Costs, Stated, assign_conditions, stated_payoffs
+from vod_engine.data.questions import OpenQuestion, TableError
 from vod_engine.data.reading import read_files
 from vod_engine.data.recognise import find_column, find_roles
-from vod_engine.data.roles import (
-    SEVERAL,
-    SINGLE,
-    OpenQuestion,
-    Roles,
-    TableError,
-    listed,
-    quoted,
-)
+from vod_engine.data.roles import SEVERAL, SINGLE, Roles, listed, quoted
 from vod_engine.data.seating import seat_players
 from vod_engine.data.table import Table, clean
-from vod_engine.errors import InputError
-from vod_engine.game import MISSING, Dataset, Game
-from vod_engine.study_file import load_study
+from vod_engine.games.dataset import Dataset
+from vod_engine.games.game import MISSING, Game
+from vod_engine.studies.study_file import load_study
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +136,7 @@ def interpret(
         raise InputError(f"The files are past the limit of {MAX_GAMES:,} games. Give fewer.")
     notes += describe_games(games)
     name = f"{tables[0].name} and {len(tables) - 1} more" if several else tables[0].name
-    data = Dataset(name, *assign_conditions(games, stated, costs or {}, benefit, notes))
+    data = assign_conditions(name, games, stated, costs or {}, benefit, notes)
     return Imported(data, tuple(taken), tuple(notes))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from vod_engine.errors import InputError
+from vod_engine.base.errors import InputError
 
 MAX_BYTES = 300_000_000
 MAX_ROWS = 5_000_000

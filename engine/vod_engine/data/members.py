@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
 from vod_engine.data.entries import Entries
-from vod_engine.data.roles import SPLIT, OpenQuestion, listed
+from vod_engine.data.questions import OpenQuestion
+from vod_engine.data.roles import SPLIT, listed
 from vod_engine.data.table import combine, count, firsts, is_constant
-from vod_engine.lanes import Lanes
 
 
 def fix_members(entries: Entries) -> Entries:
@@ -40,7 +41,7 @@ def fix_members(entries: Entries) -> Entries:
     return replace(entries, game=combine(moved, np.where(moved, by_company, entries.game)))
 
 
-def _share_a_person(entries: Entries, person: Lanes, member: Lanes) -> Lanes:
+def _share_a_person(entries: Entries, person: Array, member: Array) -> Array:
     """Flags the games with a member who is in another game before this one has ended."""
     first, last = entries.span()
     who, game = person[firsts(member)], entries.game[firsts(member)]
@@ -52,7 +53,7 @@ def _share_a_person(entries: Entries, person: Lanes, member: Lanes) -> Lanes:
     return flags
 
 
-def _company(meeting: Lanes, person: Lanes) -> Lanes:
+def _company(meeting: Array, person: Array) -> Array:
     """A number for each meeting's set of people, from the sum of their random 64-bit tokens."""
     tokens = np.random.default_rng(0).integers(2**64, size=count(person), dtype=np.uint64)
     sums = np.zeros(count(meeting), np.uint64)
@@ -60,7 +61,7 @@ def _company(meeting: Lanes, person: Lanes) -> Lanes:
     return np.unique(sums, return_inverse=True)[1]
 
 
-def _question(entries: Entries, company: Lanes, changing: Lanes) -> OpenQuestion:
+def _question(entries: Entries, company: Array, changing: Array) -> OpenQuestion:
     order = np.lexsort((entries.round, entries.game))
     order = order[changing[entries.game[order]]]
     game, company = entries.game[order], company[order]

@@ -7,15 +7,25 @@ from dataclasses import replace
 
 import numpy as np
 
+from vod_engine.base.errors import InputError, counted
 from vod_engine.data.entries import Entries
 from vod_engine.data.layouts import OWN
 from vod_engine.data.roles import listed, quoted
 from vod_engine.data.seating import Seating
-from vod_engine.errors import InputError, counted
-from vod_engine.game import BENEFIT, COST, VOLUNTEER, Condition, Game, thesis_conditions
-from vod_engine.study import MAX_CONDITIONS
+from vod_engine.games.dataset import Dataset
+from vod_engine.games.game import (
+    BENEFIT,
+    COST,
+    VOLUNTEER,
+    Condition,
+    Game,
+    costs_text,
+    thesis_conditions,
+)
+from vod_engine.studies.study import MAX_CONDITIONS
 
 UNNAMED, GIVEN = "all games", "as given"
+ASSUMED = "assumed; state them to compare with other games"
 Costs = Mapping[str, Sequence[float | str]]
 """By the condition's name. Those under "" are for every other condition of their group size."""
 Kind = tuple[str, int]
@@ -72,7 +82,7 @@ def _usual_payoffs(name: str, games: Sequence[Game]) -> tuple[Condition, str]:
     has_strong = any(game.strong is not None for game in games)
     # A focal player stands out, but pays what the others do.
     like = "asymmetric-1" if has_strong and not name.lower().startswith("focal") else "symmetric"
-    return experiment[like], "assumed; they matter only when models play it"
+    return experiment[like], ASSUMED
 
 
 def _strong_seat(game: Game, condition: Condition, source: str) -> int | None:
@@ -82,7 +92,7 @@ def _strong_seat(game: Game, condition: Condition, source: str) -> int | None:
 
 
 def _account(condition: Condition, source: str, games: Sequence[Game]) -> list[str]:
-    name, costs = quoted(condition.name), ", ".join(f"{cost:g}" for cost in condition.costs)
+    name, costs = quoted(condition.name), costs_text(condition.costs)
     notes = [
         f"Condition {name}: {counted(len(games), 'game')} with benefit {condition.benefit:g} and "
         f"costs {costs} ({source})."
@@ -118,12 +128,13 @@ def _by_kind(games: Sequence[Game]) -> dict[Kind, list[int]]:
 
 
 def assign_conditions(
+    title_of_set: str,
     games: Sequence[Game],
     stated: Stated,
     costs: Costs,
     benefit: float | str | None,
     notes: list[str],
-) -> tuple[tuple[Game, ...], tuple[Condition, ...]]:
+) -> Dataset:
     """What the user gives comes first, then what the file states, then the experiment's payoffs."""
     kinds = _by_kind(games)
     sizes = Counter(name for name, _ in kinds)
@@ -131,6 +142,7 @@ def assign_conditions(
         (name and standard_name(name).casefold(), len(own)): own for name, own in costs.items()
     }
     placed, conditions, unused = list(games), [], set(given)
+    assumed = []
     for (name, size), numbers in kinds.items():
         own = [games[number] for number in numbers]
         title = f"{name} ({size} players)" if sizes[name] > 1 else name
@@ -146,6 +158,7 @@ def assign_conditions(
         if benefit is not None:
             condition = replace(condition, benefit=float(BENEFIT.check(benefit)))
         conditions.append(condition)
+        assumed += [title] * (source == ASSUMED)
         notes += _account(condition, source, own)
         for number, game in zip(numbers, own, strict=True):
             strong = _strong_seat(game, condition, source)
@@ -157,4 +170,4 @@ def assign_conditions(
             f"Give one cost a player for {listed([each.name for each in conditions])}, with groups "
             f"of {' and '.join(map(str, sorted({size for _, size in kinds})))}."
         )
-    return tuple(placed), tuple(conditions)
+    return Dataset(title_of_set, tuple(placed), tuple(conditions), tuple(assumed))

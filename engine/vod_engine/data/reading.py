@@ -4,19 +4,18 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from vod_engine.batch import Progress
+from vod_engine.base.errors import InputError
+from vod_engine.base.progress import Progress
+from vod_engine.base.text import encoding_of
 from vod_engine.data.delimited import Text
 from vod_engine.data.layouts import recognise_layout
-from vod_engine.data.limits import MAX_BYTES as MAX_BYTES
-from vod_engine.data.limits import check_bytes, unwatched
+from vod_engine.data.limits import MAX_BYTES, check_bytes, unwatched
 from vod_engine.data.stata import read_stata
 from vod_engine.data.table import Table
 from vod_engine.data.text import not_text, read_encoded
 from vod_engine.data.workbook import OLD_WORKBOOK, ZIP, read_workbook
-from vod_engine.errors import InputError
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dta")
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 STATA = re.compile(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01")
 
 
@@ -48,16 +47,11 @@ def read_files(paths: Iterable[Path | str], progress: Progress | None = None) ->
 
 
 def read_bytes(data: bytes, name: str, progress: Progress | None = None) -> list[Table]:
-    from charset_normalizer import from_bytes
-
     check_bytes(name, len(data))
     if data.startswith((ZIP, OLD_WORKBOOK)):
         return read_workbook(name, data, progress or unwatched)
     if STATA.match(data):
         return [recognise_layout(read_stata(name, data, progress or unwatched))]
-    match = from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    if (encoding := encoding_of(data)) is None:
         raise not_text(name)
-    return [read_encoded(Text(name, data, match.encoding.replace("utf_8", "utf_8_sig")), progress)]
+    return [read_encoded(Text(name, data, encoding), progress)]

@@ -10,7 +10,8 @@ from vod_engine.data.choices import (
     repeats,
     rows_with_decision,
 )
-from vod_engine.data.roles import SEVERAL, SINGLE, OpenQuestion, Roles, TableError, quoted
+from vod_engine.data.questions import OpenQuestion, TableError
+from vod_engine.data.roles import SEVERAL, SINGLE, Roles, quoted
 from vod_engine.data.table import Table, clean, combine, count, firsts, is_constant
 from vod_engine.data.words import NAMES, OUTCOMES, key
 

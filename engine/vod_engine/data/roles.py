@@ -1,13 +1,10 @@
-"""What each column stands for, and the errors that let a user set it right."""
+"""What each column stands for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from vod_engine.errors import InputError
-
-if TYPE_CHECKING:
-    from vod_engine.data.table import Table
+from vod_engine.base.errors import InputError
 
 SINGLE = ("game", "round", "player", "decision", "condition", "strong")
 SEVERAL = ("session", "players")
@@ -64,44 +61,6 @@ class Roles:
     @property
     def columns(self) -> list[str]:
         return [name for role in (*SINGLE, *SEVERAL) for name in self.columns_of(role)]
-
-
-class TableError(InputError):
-    """A table cannot be read with these roles. It carries what a preview needs."""
-
-    def __init__(self, table: "Table", roles: Roles, problem: str, advice: str = "") -> None:
-        self.table = table
-        self.roles = roles
-        """The roles settled so far."""
-        self.problem = f"{table.name}: {problem}"
-        """The message without its advice on flags."""
-        super().__init__(f"{self.problem} {advice}".strip())
-
-
-class OpenQuestion(TableError):
-    """Only the user can settle `role`. A candidate of "" stands for no column."""
-
-    def __init__(
-        self, table: "Table", roles: Roles, role: str, candidates: Sequence[str], problem: str
-    ) -> None:
-        self.role, self.candidates = role, tuple(candidates)
-        named = [each for each in candidates if each]
-        what = {"volunteer": "VALUE", "players": "COLUMN,COLUMN,...", "regrouped": SPLIT}
-        advice = f"Answer with --{role} {what.get(role, 'COLUMN')}"
-        if named and role != "regrouped":
-            advice += f", choosing from {listed(named, 30)}"
-        if "" in candidates:
-            advice += f', or with --{role} "" if there is none'
-        super().__init__(table, roles, problem, f"{advice}.")
-
-    def answer(
-        self, choice: str | Sequence[str], tables: Sequence["Table"], roles: Sequence[Roles] = ()
-    ) -> list[Roles]:
-        """Each table's roles for the next try. Tables with the same columns share the answer."""
-        return [
-            own.replace(**{self.role: choice}) if table.names == self.table.names else own
-            for table, own in zip(tables, roles or [Roles()] * len(tables), strict=True)
-        ]
 
 
 def quoted(text: str) -> str:

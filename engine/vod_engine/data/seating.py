@@ -4,25 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import counted
 from vod_engine.data.entries import Entries
 from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OTREE_SEAT, OWN
 from vod_engine.data.roles import quoted
 from vod_engine.data.table import Column, combine, count, firsts, is_constant
 from vod_engine.data.words import NO, YES
-from vod_engine.errors import counted
-from vod_engine.game import PLAYERS
-from vod_engine.lanes import Lanes
+from vod_engine.games.game import PLAYERS
 
 
 @dataclass(frozen=True, eq=False)
 class Seating:
     """A row for each player of each game, by game and then by seat."""
 
-    entry: Lanes
+    entry: Array
     """One of the player's entries."""
     starts: list[int]
     """Each game's first row, and the end."""
-    seat: Lanes
+    seat: Array
     """By entry."""
 
 
@@ -70,7 +70,7 @@ def strong_seats(entries: Entries, seating: Seating, notes: list[str]) -> list[i
     return [seat if marks == 1 else None for seat, marks in found]
 
 
-def _names_the_player(entries: Entries, seating: Seating, column: Column) -> Lanes:
+def _names_the_player(entries: Entries, seating: Seating, column: Column) -> Array:
     codes = {name.casefold(): code for code, name in enumerate(entries.player_names) if name}
     named = np.array([codes.get(value.casefold(), -1) for value in column.values])[column.codes]
     by_name = named == entries.player

@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
+from vod_engine.base.errors import InputError
 from vod_engine.data.limits import (
     check_size,
 )
 from vod_engine.data.roles import Roles
 from vod_engine.data.table import Table, text_column
-from vod_engine.errors import InputError
-from vod_engine.game import PLAYERS
+from vod_engine.games.game import PLAYERS
 
 NOBODY, UNKNOWN = 0, -1
 SIGNS = {"-": NOBODY, "–": NOBODY, "?": UNKNOWN}

@@ -5,12 +5,12 @@ import warnings
 
 import numpy as np
 
-from vod_engine.batch import Progress
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
+from vod_engine.base.progress import Progress
 from vod_engine.data.delimited import CELLS_A_CHUNK, ROWS_A_CHUNK
 from vod_engine.data.limits import as_input_error, check_size
 from vod_engine.data.table import Coder, Column, Table, column_names
-from vod_engine.errors import InputError
-from vod_engine.lanes import Lanes
 
 
 def read_stata(name: str, data: bytes, progress: Progress) -> Table:
@@ -35,7 +35,7 @@ def read_stata(name: str, data: bytes, progress: Progress) -> Table:
         if cells.dtype.kind == "f" and rows > ROWS_A_CHUNK < (cells % 1 > 0).sum():
             continue
         coder = Coder()
-        parts: list[Lanes] = []
+        parts: list[Array] = []
         for start in range(0, len(cells), CELLS_A_CHUNK // 5):
             codes, distinct = pd.factorize(cells[start : start + CELLS_A_CHUNK // 5])
             words = labels.get(label_set, {})

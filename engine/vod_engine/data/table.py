@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
+from vod_engine.base.tables import FORMULA_START
 from vod_engine.data.limits import (
     check_size,
 )
 from vod_engine.data.roles import Roles
 from vod_engine.data.words import MISSING_WORDS
-from vod_engine.files import FORMULA_START
-from vod_engine.lanes import Lanes
 
 # ABSENT is for rows whose z-Tree treatment or oTree app has no such column.
 EMPTY, ABSENT = 0, 1
@@ -35,7 +35,7 @@ def clean(cell: object) -> str:
     return text[1:] if text.startswith("'") and text.startswith(FORMULA_START, 1) else text
 
 
-def combine(*codes: Lanes) -> Lanes:
+def combine(*codes: Array) -> Array:
     """A number from 0 for each combination of codes, in order of first appearance."""
     import pandas as pd
 
@@ -48,37 +48,37 @@ def combine(*codes: Lanes) -> Lanes:
     return pd.factorize(combined)[0]
 
 
-def count(combined: Lanes) -> int:
+def count(combined: Array) -> int:
     return int(combined.max(initial=-1)) + 1
 
 
-def firsts(combined: Lanes) -> Lanes:
+def firsts(combined: Array) -> Array:
     """The first row with each of `combine`'s numbers."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(combined), prepend=-1))
 
 
-def is_constant(codes: Lanes, within: Lanes) -> bool:
+def is_constant(codes: Array, within: Array) -> bool:
     return bool((codes == codes[firsts(within)][within]).all())
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    codes: Lanes
+    codes: Array
     values: Sequence[str]
 
     def __getitem__(self, row: Any) -> str:
         return self.values[int(self.codes[row])]
 
-    def take(self, rows: Lanes) -> "Column":
+    def take(self, rows: Array) -> "Column":
         return Column(self.codes[rows], self.values)
 
-    def among(self, words: Iterable[str]) -> Lanes:
+    def among(self, words: Iterable[str]) -> Array:
         """Flags the rows that hold one of these lower-case words."""
         wanted = frozenset(words)
         return np.array([value.casefold() in wanted for value in self.values])[self.codes]
 
     @cached_property
-    def filled(self) -> Lanes:
+    def filled(self) -> Array:
         return ~self.among(MISSING_WORDS)
 
     @cached_property
@@ -89,7 +89,7 @@ class Column:
         return {self.values[code]: int(counts[code]) for code in order}
 
     @cached_property
-    def order(self) -> Lanes:
+    def order(self) -> Array:
         """What rows sort by: numbers by size, and then other values as they first appear."""
         sizes = [
             int(value) if value.isdecimal() and len(value) < 16 else 10**16 + code
@@ -112,18 +112,18 @@ class Coder(dict[object, int]):
             self.texts.append(text)
         return code
 
-    def recode(self, codes: Lanes, cells: Iterable[object]) -> Lanes:
+    def recode(self, codes: Array, cells: Iterable[object]) -> Array:
         """From positions in `cells`, where -1 is empty, to this column's own numbers."""
         return np.array([*map(self.__getitem__, cells), EMPTY], np.int32)[codes]
 
-    def encode(self, cells: Any) -> Lanes:
+    def encode(self, cells: Any) -> Array:
         import pandas as pd
 
         codes, distinct = pd.factorize(cells)
         return self.recode(codes, distinct.tolist())
 
 
-def text_column(codes: Lanes, cells: Iterable[object]) -> Column:
+def text_column(codes: Array, cells: Iterable[object]) -> Column:
     coder = Coder()
     return Column(coder.recode(codes, cells), coder.texts)
 
@@ -144,7 +144,7 @@ def stack(parts: Sequence[Column | int]) -> Column:
 class Table:
     name: str
     columns: dict[str, Column]
-    rows: Lanes
+    rows: Array
     """Each row's number in its source, for messages."""
     layout: str = ""
     """What wrote it, where that is known."""
@@ -167,7 +167,7 @@ class Table:
         """A column's values, the commonest first."""
         return list(self.columns[name].tally)[:most]
 
-    def take(self, wanted: Lanes) -> "Table":
+    def take(self, wanted: Array) -> "Table":
         if wanted.all():
             return self
         columns = {name: column.take(wanted) for name, column in self.columns.items()}
@@ -176,7 +176,7 @@ class Table:
     def noting(self, note: str) -> "Table":
         return replace(self, notes=(*self.notes, note))
 
-    def combine(self, *names: str | None) -> Lanes:
+    def combine(self, *names: str | None) -> Array:
         codes = [self.columns[name].codes for name in names if name]
         return combine(*codes) if codes else np.zeros(len(self), np.int64)
 

@@ -2,7 +2,8 @@
 
 import csv
 
-from vod_engine.batch import Progress
+from vod_engine.base.errors import InputError
+from vod_engine.base.progress import Progress
 from vod_engine.data.delimited import Text, read_delimited
 from vod_engine.data.layouts import recognise_layout
 from vod_engine.data.limits import (
@@ -12,7 +13,6 @@ from vod_engine.data.limits import (
 )
 from vod_engine.data.sequence import is_sequence, read_sequence
 from vod_engine.data.table import Table
-from vod_engine.errors import InputError
 
 
 def read_text(text: str, name: str = "Pasted text", progress: Progress | None = None) -> Table:

@@ -7,7 +7,8 @@ import zipfile
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-from vod_engine.batch import Progress
+from vod_engine.base.errors import InputError
+from vod_engine.base.progress import Progress
 from vod_engine.data.delimited import ROWS_A_CHUNK
 from vod_engine.data.limits import (
     as_input_error,
@@ -18,7 +19,6 @@ from vod_engine.data.roles import listed
 from vod_engine.data.table import Table
 from vod_engine.data.text import read_text
 from vod_engine.data.words import NAMES, key
-from vod_engine.errors import InputError
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from vod_engine.batch import Progress
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError, counted
+from vod_engine.base.progress import Progress
 from vod_engine.data.limits import (
     check_size,
 )
@@ -18,8 +20,6 @@ from vod_engine.data.table import (
     column_names,
     stack_tables,
 )
-from vod_engine.errors import InputError, counted
-from vod_engine.lanes import Lanes
 
 SESSION, TREATMENT = "z-Tree session", "z-Tree treatment"
 ROWS_A_CHUNK, CELLS_A_CHUNK = 5_000, 20_000
@@ -39,7 +39,7 @@ class _Block:
     def __init__(self, header: tuple[str, ...]) -> None:
         self.names = column_names([SESSION, TREATMENT, "", *header])
         self.coders = {n: Coder() for n, cell in enumerate(("s", "t", "", *header)) if cell}
-        self.parts: dict[int, list[Lanes]] = {number: [] for number in self.coders}
+        self.parts: dict[int, list[Array]] = {number: [] for number in self.coders}
         self.waiting: list[str] = []
         self.rows: list[int] = []
 

@@ -1,15 +1,16 @@
 """The memory of a block of games that are played in step with one another."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
-from vod_engine.kernel import layout
+from vod_engine.base.arrays import Array
 from vod_engine.kernel.steps import compiled_step
 from vod_engine.kernel.vectors import WIDTH
-from vod_engine.lanes import Lanes
-from vod_engine.setting import Setting
+from vod_engine.rules import layout
+from vod_engine.studies.setting import Setting
 
 
 def aligned_zeros(*shape: int) -> npt.NDArray[np.int32]:
@@ -56,12 +57,12 @@ class SeatPlan:
         slots = (slots | {layout.TRACE}) - {layout.SEAT, layout.ROUND}
         return tuple((slot, int(self.header[slot])) for slot in sorted(slots)), decisions
 
-    def payoff_rows(self, seat: int, benefit: Lanes, costs: Lanes) -> dict[int, Lanes]:
+    def payoff_rows(self, seat: int, benefit: Array, costs: Array) -> dict[int, Array]:
         named = {"benefit": benefit, "cost": costs[:, seat], "lowest_cost": costs.min(axis=1)}
         rows = {layout.PLACES[name]: column for name, column in named.items()}
         return rows | dict(enumerate(costs.T, self.costs_row))
 
-    def inputs(self, seat: int, benefit: Lanes, costs: Lanes, varied: Mapping[str, Lanes]) -> Lanes:
+    def inputs(self, seat: int, benefit: Array, costs: Array, varied: Mapping[str, Array]) -> Array:
         """The bits of the rows that a game starts with, for each cell."""
         inputs = np.zeros((len(costs), self.costs_row + costs.shape[1]), np.float32)
         for field in self.fields:
@@ -72,20 +73,59 @@ class SeatPlan:
         return inputs.view(np.int32)
 
 
+class Work(NamedTuple):
+    """What all the tasks of one call share. A cell is a setting in a condition."""
+
+    inputs: Array
+    """By seat and cell, the bits of the rows that a game starts with."""
+    seed: int
+    ids: Array
+    """The id of each cell's first game."""
+    strong: Array
+    """Each cell's strong seat, or -1."""
+    games: int
+    """In each cell."""
+    lengths: Array
+    """The rounds that are scored, by condition and game."""
+    rounds: int
+    """The rounds that are played, which is the longest of `lengths`."""
+    counts: Array
+    """Filled with the rounds by kind of mark and game."""
+    kept: Array
+    """Filled with words of actions by game and seat, unless it is empty."""
+
+
+class Room(NamedTuple):
+    """One task's own memory, which it plays block after block in. See `rules.layout`."""
+
+    headers: Array
+    played: Array
+    keys: Array
+    cells: Array
+    scratch: Array
+    nothing_forced: Array
+
+
 class Block:
     """Owns the arrays whose addresses the headers hold."""
 
     def __init__(self, plans: Sequence[SeatPlan], chunks: int, rounds: int) -> None:
         self.chunks = chunks
-        # A spare word before and after lets a window look past either end.
+        # Scoring reads a few rounds before the first and after the last, hence the spare words.
         self.played = aligned_zeros(len(plans), chunks, rounds // 32 + 3)
         self.volunteers = aligned_zeros(chunks)
         self.keys = np.zeros(chunks * WIDTH, np.uint64)
         self.cells = np.zeros(chunks * WIDTH, np.int64)
         self.headers = np.zeros((len(plans), layout.HEADER_SIZE), np.int64)
-        self.memory: dict[int, Lanes] = {}
+        self.memory: dict[int, Array] = {}
         for seat, plan in enumerate(plans):
             self.seat(seat, plan)
+
+    def room(self, kinds: int) -> Room:
+        """With the scratch rows for counting so many kinds of mark."""
+        scratch = aligned_zeros(4, max(2 * self.chunks, kinds))
+        nothing_forced = np.zeros((0, 0), np.int8)
+        return Room(self.headers, self.played, self.keys, self.cells, scratch, nothing_forced)
 
     def seat(self, seat: int, plan: SeatPlan, joined: int = 0) -> None:
         self.memory[seat] = aligned_zeros(self.chunks, plan.rows)
@@ -99,7 +139,7 @@ class Block:
         header[layout.WORDS] = self.played.shape[2]
 
 
-def unpack_rounds(words: Lanes, rounds: int) -> Lanes:
+def unpack_rounds(words: Array, rounds: int) -> Array:
     """Actions by round and seat, from words of one bit a round by seat."""
     as_bytes = np.ascontiguousarray(words).view(np.uint8)
     bits = np.unpackbits(as_bytes, axis=-1, count=rounds, bitorder="little")

@@ -8,7 +8,7 @@ from typing import Any
 
 import numba
 
-from vod_engine.lanes import COMPILED
+from vod_engine.rules.lanes import COMPILED
 
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 lock = threading.RLock()

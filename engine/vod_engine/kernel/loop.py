@@ -5,10 +5,17 @@ from typing import Any
 
 import numba
 from numba import int32, int64, uint64
+from numba.types import NamedTuple
 
-from vod_engine.folders import compiled_folder
+from vod_engine.base.arrays import Array
+from vod_engine.base.folders import compiled_folder
+from vod_engine.kernel.block import Room, Work
 from vod_engine.kernel.cache import compile_cached, lock
-from vod_engine.kernel.layout import (
+from vod_engine.kernel.memory import call_step, pointer_to
+from vod_engine.kernel.tables import ROW_BYTES, wholes_at
+from vod_engine.kernel.vectors import WIDTH
+from vod_engine.rules.lanes import compiled, count_bits, maximum, minimum, to_whole, where
+from vod_engine.rules.layout import (
     CHOOSE,
     CHUNKS,
     KEY_ROWS,
@@ -23,11 +30,7 @@ from vod_engine.kernel.layout import (
     VOLUNTEERS,
     WORDS,
 )
-from vod_engine.kernel.memory import call_step, pointer_to
-from vod_engine.kernel.tables import ROW_BYTES, wholes_at
-from vod_engine.kernel.vectors import WIDTH
-from vod_engine.lanes import Lanes, compiled, count_bits, maximum, minimum, to_whole, where
-from vod_engine.patterns import TURNS, mark_patterns
+from vod_engine.rules.patterns import TURNS, mark_patterns
 
 
 @compiled
@@ -44,12 +47,13 @@ def game_key(seed: Any, game_id: Any) -> Any:
 
 
 @compiled
-def _deal(header: Lanes, inputs: Lanes, keys: Lanes, cells: Lanes) -> None:
+def _deal(header: Array, inputs: Array, keys: Array, cells: Array) -> None:
     """Put a fresh player in one seat of every game of the block."""
     memory, size = pointer_to(header[MEMORY], int32), header[ROWS] * WIDTH
-    # Inputs are as wide as the widest seat's.
+    # `inputs` is padded to the longest row of any seat, which can be more than this seat has.
     given = min(inputs.shape[1], header[ROWS])
     for chunk in range(header[CHUNKS]):
+        # Fill whole vectors from the first lane's cell, then correct the lanes of other cells.
         rows, first = wholes_at(header[MEMORY] + 4 * chunk * size), chunk * WIDTH
         for row in range(header[ROWS]):
             rows[row] = inputs[cells[first], row] if row < given else 0
@@ -64,7 +68,7 @@ def _deal(header: Lanes, inputs: Lanes, keys: Lanes, cells: Lanes) -> None:
 
 
 @compiled
-def _advance(headers: Lanes, first: int, last: int, forced: Lanes, trace_sizes: Lanes) -> None:
+def _advance(headers: Array, first: int, last: int, forced: Array, trace_sizes: Array) -> None:
     """Play rounds. `forced` and `trace_sizes` are empty unless one game is being recorded."""
     volunteers = wholes_at(headers[0, VOLUNTEERS])
     first_game = pointer_to(headers[0, VOLUNTEERS], int32)
@@ -84,7 +88,7 @@ def _advance(headers: Lanes, first: int, last: int, forced: Lanes, trace_sizes: 
 
 
 @compiled
-def _count(headers: Lanes, chunk: int, rounds: int, scratch: Lanes) -> None:
+def _count(headers: Array, chunk: int, rounds: int, scratch: Array) -> None:
     """Score one vector of games, 32 rounds at a time, overlapping by a window on each side."""
     players, size = len(headers), scratch.shape[1] * ROW_BYTES
     given, counts = wholes_at(scratch.ctypes.data), wholes_at(scratch.ctypes.data + size)
@@ -108,26 +112,10 @@ def _count(headers: Lanes, chunk: int, rounds: int, scratch: Lanes) -> None:
             counts[kind] += count_bits((marks[kind] << overlap) >> (2 * overlap))
 
 
-def _play_games(
-    headers: Lanes,
-    inputs: Lanes,
-    seed: int,
-    ids: Lanes,
-    strong: Lanes,
-    games: int,
-    lengths: Lanes,
-    rounds: int,
-    first: int,
-    last: int,
-    counts: Lanes,
-    kept: Lanes,
-    played: Lanes,
-    keys: Lanes,
-    cells: Lanes,
-    scratch: Lanes,
-    nothing_forced: Lanes,
-) -> None:
+def _play_games(work: Work, room: Room, first: int, last: int) -> None:
     """Play and score games `first` to `last` of all the cells' games laid end to end."""
+    inputs, seed, ids, strong, games, lengths, rounds, counts, kept = work
+    headers, played, keys, cells, scratch, nothing_forced = room
     block = len(keys)
     cell, game = first // games, first % games
     for begin in range(first, last, block):
@@ -157,14 +145,14 @@ def _play_games(
 
 
 def _deal_one(
-    header: Lanes, inputs: Lanes, seed: int, game: int, keys: Lanes, cells: Lanes
+    header: Array, inputs: Array, seed: int, game: int, keys: Array, cells: Array
 ) -> None:
     for lane in range(WIDTH):
         keys[lane] = game_key(seed, game)
     _deal(header, inputs, keys, cells)
 
 
-def _advance_one(headers: Lanes, first: int, last: int, forced: Lanes, sizes: Lanes) -> None:
+def _advance_one(headers: Array, first: int, last: int, forced: Array, sizes: Array) -> None:
     _advance(headers, first, last, forced, sizes)
 
 
@@ -173,23 +161,20 @@ def _array(dtype: Any, dimensions: int = 1) -> Any:
 
 
 HEADERS, LIST, KEYS, FORCED = _array(int64, 2), _array(int64), _array(uint64), _array(numba.int8, 2)
+WORK = Work(
+    inputs=_array(int32, 3),
+    seed=int64,
+    ids=LIST,
+    strong=LIST,
+    games=int64,
+    lengths=_array(int32, 2),
+    rounds=int64,
+    counts=_array(int32, 2),
+    kept=_array(int32, 3),
+)
+ROOM = Room(HEADERS, _array(int32, 4), KEYS, LIST, _array(int32, 3), FORCED)
 SIGNATURES = {
-    "play_games": (
-        *(
-            HEADERS,
-            _array(int32, 3),
-            int64,
-            LIST,
-            LIST,
-            int64,
-            _array(int32, 2),
-            int64,
-            int64,
-            int64,
-        ),
-        *(_array(int32, 2), _array(int32, 3), _array(int32, 4), KEYS, LIST, _array(int32, 3)),
-        FORCED,
-    ),
+    "play_games": (NamedTuple(WORK, Work), NamedTuple(ROOM, Room), int64, int64),
     "deal_one": (LIST, _array(int32, 2), int64, int64, KEYS, LIST),
     "advance_one": (HEADERS, int64, int64, FORCED, LIST),
 }

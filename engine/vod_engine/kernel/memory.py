@@ -9,7 +9,6 @@ from numba.core import cgutils, imputils
 from numba.core.typing import templates
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from vod_engine.kernel.layout import PLACES, PLAYERS, ROUND, SEAT, TABLES, TRACE, Field, Fixed
 from vod_engine.kernel.tables import (
     I64,
     PAIR,
@@ -21,8 +20,10 @@ from vod_engine.kernel.tables import (
     store_row,
 )
 from vod_engine.kernel.vectors import I32, REAL, WHOLE, Vector, convert, widest
+from vod_engine.rules.layout import PLACES, PLAYERS, ROUND, SEAT, TABLES, TRACE, Field, Fixed
 
-# Read ahead of the rules and their branches, so that what follows from them leaves the loop.
+# These slots are loaded once, before the rules run. Loaded inside a branch, they would keep LLVM
+# from moving the dice's hash of seat and round out of the loop over chunks.
 CARRIED = (SEAT, ROUND)
 
 
@@ -62,7 +63,7 @@ register_model(SeatType)(
 
 def _load_slot(builder: Any, header: Any, slot: int) -> Any:
     value = builder.load(element(builder, header, I64, I64(slot)))
-    # No step writes its header, so tests of it can move out of the loops.
+    # No step writes its header. Saying so lets LLVM move branches on it out of the loops.
     value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value
 

@@ -9,10 +9,14 @@ from typing import Any
 import numba
 from numba import int64
 
-from vod_engine.errors import InputError
-from vod_engine.folders import compiled_folder
+from vod_engine.base.errors import InputError
+from vod_engine.base.folders import compiled_folder
 from vod_engine.kernel.cache import compile_cached, lock, register
-from vod_engine.kernel.layout import (
+from vod_engine.kernel.memory import SeatType, land_late_writes, pointer_to, seat_at
+from vod_engine.kernel.tables import ROW_BYTES, wholes_at
+from vod_engine.learners.learner import Learner
+from vod_engine.rules.lanes import where
+from vod_engine.rules.layout import (
     CHOOSE,
     CHUNKS,
     LEARN,
@@ -24,11 +28,7 @@ from vod_engine.kernel.layout import (
     Fixed,
     fields_of,
 )
-from vod_engine.kernel.memory import SeatType, land_late_writes, pointer_to, seat_at
-from vod_engine.kernel.tables import ROW_BYTES, wholes_at
-from vod_engine.lanes import where
-from vod_engine.learners.learner import Learner
-from vod_engine.seat import volunteered
+from vod_engine.rules.seat import volunteered
 
 # Compiling a setting's sizes in takes a second, once, and saves about 40% of the time.
 WORTH_TAILORING = 250_000_000
@@ -72,7 +72,7 @@ def _folder(learner: Learner, fixed: Fixed) -> Path:
 def _compile(learner: Learner, fixed: Fixed) -> Any:
     rules = {"start": learner.start, "choose": learner.choose, "learn": learner.learn}
     register(learner.start, learner.choose, learner.learn)
-    # Numba will not cache a closure over functions, but it does cache one that finds them global.
+    # Numba cannot cache a closure over functions, so copy `_step` and give it the rules as globals.
     names = globals() | rules | {"SEAT_TYPE": SeatType(fields_of(learner.memory), fixed)}
     step = FunctionType(_step.__code__, names)
     step.__qualname__ = "step_" + learner.name.replace("-", "_")

@@ -13,9 +13,9 @@ from vod_engine.kernel.vectors import I32, REAL, WHOLE, WIDTH, Vector, convert, 
 I64 = ir.IntType(64)
 PAIR = ir.ArrayType(I64, 2)
 ROW_BYTES = 4 * WIDTH
-# Up to these sizes, visiting every row beats visiting each game's own.
+# Up to these sizes, blending whole rows is quicker than addressing each lane's own row.
 FEW_TO_READ, FEW_TO_WRITE = 16, 8
-# The rows ahead of a late table, where a write waits.
+# The two rows before a late table's first, which hold a pending write's place and value.
 LATE_PLACE, LATE_VALUE = -2, -1
 
 
@@ -90,7 +90,7 @@ def _set_row(context: Any, builder: Any, signature: Any, values: Any) -> None:
     if index != WHOLE:
         store_row(builder, address, context.cast(builder, row, index, types.int64), value)
     elif table.late:
-        # Counted from the waiting value, so that a place of zero moves nothing.
+        # Store the offset from the pending value, so that zeroed memory copies it onto itself.
         place = builder.mul(builder.sub(row, row.type(LATE_VALUE)), row.type(WIDTH))
         store_row(builder, address, I64(LATE_PLACE), place)
         store_row(builder, address, I64(LATE_VALUE), value)
@@ -115,7 +115,8 @@ def land_write(builder: Any, address: Any) -> None:
 
 
 def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    # A constant from the type, since a helper's loops are unrolled before it is inlined.
+    # LLVM unrolls a helper's loops before it inlines the helper, so the size has to come from
+    # the type. Passed as a value, it would become a constant too late.
     size = signature.args[0].size
     return I64(size) if size else builder.extract_value(values[0], 1)
 

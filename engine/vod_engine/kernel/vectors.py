@@ -1,4 +1,4 @@
-"""Teaches numba the operations of `vod_engine.lanes`, as LLVM vector instructions.
+"""Teaches numba the operations of `vod_engine.rules.lanes`, as LLVM vector instructions.
 
 The automatic vectoriser gives up on a loop over games that holds a loop over plans. Explicit
 vectors always vectorise and stay in registers. No fast-math flag is set, so every processor
@@ -16,7 +16,7 @@ from numba.core.codegen import get_host_cpu_features
 from numba.core.typeconv import Conversion
 from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
 
-from vod_engine import lanes
+from vod_engine.rules import lanes
 
 _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
 # Games to a vector. AVX2 has too few registers for 16. No result depends on this.

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib import import_module
 
-from vod_engine.errors import InputError, unknown
+from vod_engine.base.errors import InputError, unknown
 from vod_engine.learners.learner import Learner
 from vod_engine.learners.own import Problem, load_own
 

@@ -1,10 +1,10 @@
 """What Roth–Erev and EWA share: a worth for each action, a gamble between them, and forgetting."""
 
-from vod_engine.lanes import Lanes, Note, Notes, Real, compiled, where
+from vod_engine.base.parameters import Parameter
 from vod_engine.learners.learner import Explanation, Moment
 from vod_engine.learners.random import Gambler, dice_sentence
 from vod_engine.learners.reasons import shown
-from vod_engine.parameters import Parameter
+from vod_engine.rules.lanes import Lanes, Note, Notes, Real, compiled, where
 
 FORGETTING = Parameter(
     "forgetting", "Forgetting", 0.1,

@@ -5,14 +5,15 @@ from functools import cache
 
 import numpy as np
 
-from vod_engine.lanes import Lanes, Note, Real, Whole, compiled, to_real, to_whole, where
+from vod_engine.base.arrays import Array
+from vod_engine.base.parameters import Parameter
 from vod_engine.learners import random
 from vod_engine.learners.learner import Explanation, Learner, Moment, Values
 from vod_engine.learners.random import USUAL_RATIO, Gambler, gamble
 from vod_engine.learners.reasons import explain_pick
 from vod_engine.learners.reinforcement import SCHEME, Reinforcer, pick, reinforce, start
-from vod_engine.parameters import Parameter
-from vod_engine.seat import volunteered
+from vod_engine.rules.lanes import Lanes, Note, Real, Whole, compiled, to_real, to_whole, where
+from vod_engine.rules.seat import volunteered
 
 ALL = 1
 MEMORY = Parameter(
@@ -76,7 +77,7 @@ def state_name(state: int, memory: int, width: int) -> str:
     return (" " if width > 1 else "").join(words)
 
 
-def _state_names(moment: Moment, states: Lanes) -> list[str]:
+def _state_names(moment: Moment, states: Array) -> list[str]:
     shape = int(moment.values["memory"]), _bits_a_round(moment.values, moment.players)
     return [state_name(state, *shape) for state in states.astype(int).tolist()]
 
@@ -89,7 +90,7 @@ def explain(moment: Moment) -> Explanation:
     return explain_pick(moment, int(moment["intended"]), f"state {state}")
 
 
-def table(moment: Moment) -> tuple[list[str], Lanes]:
+def table(moment: Moment) -> tuple[list[str], Array]:
     """The states met so far, the latest first, each with its propensities after this round."""
     seen, warm_up = moment.history["seen"], int(moment.values["memory"])
     last_met = np.full(table_rows(moment.values, moment.players) // 2, -1)

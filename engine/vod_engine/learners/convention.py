@@ -6,7 +6,13 @@ leaning plus how well each has lately predicted the others' choices, and follows
 
 from dataclasses import replace
 
-from vod_engine.lanes import (
+from vod_engine.base.parameters import Parameter
+from vod_engine.learners.attraction import FORGETTING
+from vod_engine.learners.convention_reasons import CHEAPEST, CONVENTIONS, NONE, TURNS, explain
+from vod_engine.learners.learner import Learner
+from vod_engine.learners.random import Gambler, gamble
+from vod_engine.learners.reinforcement import TINY
+from vod_engine.rules.lanes import (
     Lanes,
     Note,
     Notes,
@@ -20,13 +26,7 @@ from vod_engine.lanes import (
     to_whole,
     where,
 )
-from vod_engine.learners.attraction import FORGETTING
-from vod_engine.learners.convention_reasons import CHEAPEST, CONVENTIONS, NONE, TURNS, explain
-from vod_engine.learners.learner import Learner
-from vod_engine.learners.random import Gambler, gamble
-from vod_engine.learners.reinforcement import TINY
-from vod_engine.parameters import Parameter
-from vod_engine.seat import normal, volunteered
+from vod_engine.rules.seat import normal, volunteered
 
 PARAMETERS = (
     Parameter(

@@ -1,6 +1,6 @@
 """CoordinateX plans how many rounds to wait before it volunteers (Nunner 2017, 5.3.2.2)."""
 
-from vod_engine.lanes import Lanes, maximum, minimum
+from vod_engine.base.parameters import Parameter
 from vod_engine.learners.learner import Values
 from vod_engine.learners.planning import (
     Planner,
@@ -10,7 +10,7 @@ from vod_engine.learners.planning import (
     take_step,
 )
 from vod_engine.learners.reinforcement import SCHEME
-from vod_engine.parameters import Parameter
+from vod_engine.rules.lanes import Lanes, maximum, minimum
 
 HORIZON = Parameter(
     "horizon", "Longest plan", 3,

@@ -4,7 +4,9 @@ With unequal costs there may be no equilibrium in which everybody mixes. The pla
 one with the most mixers, adding them from the cheapest up and treating equal costs alike.
 """
 
-from vod_engine.lanes import (
+from vod_engine.learners.learner import Explanation, Learner, Moment
+from vod_engine.learners.random import Gambler, dice_sentence, gamble
+from vod_engine.rules.lanes import (
     Lanes,
     Note,
     Real,
@@ -17,8 +19,6 @@ from vod_engine.lanes import (
     to_real,
     where,
 )
-from vod_engine.learners.learner import Explanation, Learner, Moment
-from vod_engine.learners.random import Gambler, dice_sentence, gamble
 
 # Stands in for zero in a division.
 NEARLY_FREE = 1e-20

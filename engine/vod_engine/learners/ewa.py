@@ -1,13 +1,13 @@
 """Camerer and Ho's experience-weighted attraction: reinforcement and belief learning in one."""
 
-from vod_engine.lanes import Lanes, Note, Real, exp, where
+from vod_engine.base.parameters import Parameter
 from vod_engine.learners.attraction import FORGETTING, Attracted, explain_gamble, revalue
 from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.random import gamble
 from vod_engine.learners.reasons import shown
 from vod_engine.learners.reinforcement import TINY
-from vod_engine.parameters import Parameter
-from vod_engine.seat import payoff, volunteered
+from vod_engine.rules.lanes import Lanes, Note, Real, exp, where
+from vod_engine.rules.seat import payoff, volunteered
 
 PARAMETERS = (
     Parameter(

@@ -1,6 +1,9 @@
 """Everything that a learner's file needs, in one import. See docs/adding-a-learner.md."""
 
-from vod_engine.lanes import (
+from vod_engine.base.parameters import Parameter
+from vod_engine.learners.learner import Explanation, Learner, Moment
+from vod_engine.learners.preference import PREFERENCE, Feeling, felt_reward
+from vod_engine.rules.lanes import (
     Lanes,
     Note,
     Notes,
@@ -18,10 +21,7 @@ from vod_engine.lanes import (
     to_whole,
     where,
 )
-from vod_engine.learners.learner import Explanation, Learner, Moment
-from vod_engine.learners.preference import PREFERENCE, Feeling, felt_reward
-from vod_engine.parameters import Parameter
-from vod_engine.seat import Seat, normal, payoff, uniform, volunteered
+from vod_engine.rules.seat import Seat, normal, payoff, uniform, volunteered
 
 __all__ = [
     "PREFERENCE",

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from vod_engine.lanes import Lanes
-from vod_engine.parameters import Parameter, Value
+from vod_engine.base.arrays import Array
+from vod_engine.base.parameters import Parameter, Value
+from vod_engine.rules.lanes import Lanes
 
 Values = Mapping[str, Value]
 
@@ -19,7 +20,7 @@ class Moment:
     values: Values
     """The player's parameters."""
     options: tuple[str, ...]
-    history: Mapping[str, Lanes]
+    history: Mapping[str, Array]
     """Each note by round, from the round in which the player joined up to this one."""
     volunteered: bool
     payoff: float
@@ -99,7 +100,7 @@ class Learner:
     rows: Callable[[Values, int], int] | None = None
     """The rows in each of its tables, if not one an option."""
     explain: Callable[[Moment], Explanation] = explain_plainly
-    table: Callable[[Moment], tuple[Sequence[str], Lanes]] | None = None
+    table: Callable[[Moment], tuple[Sequence[str], Array]] | None = None
     """For a learner with states: those seen so far, and each option's worth in each."""
     source: str = field(default="", repr=False)
     """The text of a user's own file, so that an edit is compiled again."""

@@ -12,11 +12,11 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
-from vod_engine.errors import InputError
-from vod_engine.folders import data_folder
-from vod_engine.kernel.layout import PLACES, fields_of
+from vod_engine.base.errors import InputError
+from vod_engine.base.folders import data_folder
+from vod_engine.base.parameters import Parameter
 from vod_engine.learners.learner import Learner
-from vod_engine.parameters import Parameter
+from vod_engine.rules.layout import PLACES, fields_of
 
 NAME = re.compile(r"[a-z][a-z0-9_-]*")
 # A parameter becomes a flag and a column, so it cannot share a name with one that exists.
@@ -24,7 +24,7 @@ RESERVED = frozenset(
     {"help", "model", "preset", "study", "costs", "condition", "figure", "out", "force", "workers"}
     | {"seed", "stream", "protocol", "rounds", "games", "game", "id", "rmse", "nrmse", "r2"}
     | {"target", "decision", "volunteer", "hold", "match", "folds", "effort", "models"}
-    | {"scheduler", "dry_run", "axis"}
+    | {"scheduler", "dry_run", "axis", "export"}
     | PLACES.keys()
 )
 

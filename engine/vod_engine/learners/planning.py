@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from vod_engine.lanes import Lanes, Note, Whole, compiled, where
 from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.reasons import explain_pick, explain_update
 from vod_engine.learners.reinforcement import Reinforcer, pick, reinforce, start
+from vod_engine.rules.lanes import Lanes, Note, Whole, compiled, where
 
 
 class Planner(Reinforcer):

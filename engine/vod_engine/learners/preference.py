@@ -1,8 +1,8 @@
 """Social preference: what a round feels like to a player, given everyone's payoffs."""
 
-from vod_engine.lanes import Lanes, Real, compiled, to_real, where
-from vod_engine.parameters import Parameter
-from vod_engine.seat import Seat, payoff
+from vod_engine.base.parameters import Parameter
+from vod_engine.rules.lanes import Lanes, Real, compiled, to_real, where
+from vod_engine.rules.seat import Seat, payoff
 
 SELFISH, ALTRUISTIC, GRADED = range(3)
 _GRADED = ("preference", ("graded",))

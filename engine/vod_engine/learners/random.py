@@ -1,9 +1,9 @@
 """Random volunteers with a fixed probability: the thesis's control (Nunner 2017, 5.3.1)."""
 
-from vod_engine.lanes import Lanes, Note, Real, compiled
+from vod_engine.base.parameters import Parameter
 from vod_engine.learners.learner import Explanation, Learner, Moment
-from vod_engine.parameters import Parameter
-from vod_engine.seat import Seat, uniform
+from vod_engine.rules.lanes import Lanes, Note, Real, compiled
+from vod_engine.rules.seat import Seat, uniform
 
 USUAL_RATIO = 0.33
 RATIO = Parameter(

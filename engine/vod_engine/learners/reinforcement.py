@@ -4,7 +4,9 @@ A player holds a propensity Q for each plan, picks a plan by one of four explora
 after every round moves that plan's Q towards the reward plus the plan's discounted best case.
 """
 
-from vod_engine.lanes import (
+from vod_engine.base.parameters import Parameter
+from vod_engine.learners.preference import PREFERENCE, Feeling, best_case, felt_reward
+from vod_engine.rules.lanes import (
     Lanes,
     LateTable,
     Note,
@@ -16,9 +18,7 @@ from vod_engine.lanes import (
     to_whole,
     where,
 )
-from vod_engine.learners.preference import PREFERENCE, Feeling, best_case, felt_reward
-from vod_engine.parameters import Parameter
-from vod_engine.seat import random_bits, to_normal
+from vod_engine.rules.seat import random_bits, to_normal
 
 DECREASING, NOISE = 1, 2  # bits of an exploration scheme's position
 NORMAL = 1
@@ -105,7 +105,7 @@ def _pick_greedily(me: Reinforcer, worth: Worth, best: Lanes) -> Lanes:
     plans, bits = len(worth), random_bits(me, 0)
     dice = to_real((bits >> 15) | 1) * 2.0**-17
     me.dice = dice
-    if plans == 2:  # what the counting below comes to, in half the time
+    if plans == 2:  # the same choice as the loops below make, in half the time
         lead = worth[1] - worth[0]
         lead = where(lead == 0, to_real(bits & 0x8000), where(dice < me.epsilon, -lead, lead))
         return to_whole(lead > 0)

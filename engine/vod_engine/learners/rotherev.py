@@ -1,13 +1,13 @@
 """Roth–Erev reinforcement: each action is as likely as its share of the rewards so far."""
 
-from vod_engine.lanes import Lanes, Real, maximum, minimum, where
+from vod_engine.base.parameters import Parameter
 from vod_engine.learners.attraction import FORGETTING, Attracted, explain_gamble, revalue
 from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.random import gamble
 from vod_engine.learners.reasons import shown
 from vod_engine.learners.reinforcement import SCHEME, TINY
-from vod_engine.parameters import Parameter
-from vod_engine.seat import payoff, volunteered
+from vod_engine.rules.lanes import Lanes, Real, maximum, minimum, where
+from vod_engine.rules.seat import payoff, volunteered
 
 INITIAL = next(each for each in SCHEME if each.name == "initial")
 SPILLOVER = Parameter(

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from vod_engine.lanes import Lanes, count_bits, to_whole
+from vod_engine.base.parameters import Parameter
 from vod_engine.learners.learner import Values
 from vod_engine.learners.planning import (
     Planner,
@@ -12,7 +12,7 @@ from vod_engine.learners.planning import (
     take_step,
 )
 from vod_engine.learners.reinforcement import SCHEME
-from vod_engine.parameters import Parameter
+from vod_engine.rules.lanes import Lanes, count_bits, to_whole
 
 HORIZON = Parameter(
     "horizon", "Plan length", 3, "The rounds in every plan. There are 2^X plans.", "X",

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vod_engine.lanes import Lanes
-from vod_engine.presets import find_preset
+from vod_engine.base.arrays import Array
 from vod_engine.replication.evidence import (
     ASYMMETRIC_1,
     ASYMMETRIC_2,
@@ -18,6 +17,7 @@ from vod_engine.replication.evidence import (
     mean_fit,
 )
 from vod_engine.replication.verdicts import Check, Claim, Figure
+from vod_engine.studies.presets import find_preset
 from vod_engine.sweep import Sweep
 
 # Per cent of games with a norm. Random players reach about 0.1.
@@ -172,7 +172,7 @@ def rare_patterns(evidence: Evidence) -> Claim:
     return Claim("6.2.2", "CoordinateX also yields the humans' rarer turns of two.", checks)
 
 
-def _mostly_pairs(evidence: Evidence, name: str, condition: str) -> Lanes:
+def _mostly_pairs(evidence: Evidence, name: str, condition: str) -> Array:
     twos, threes = (evidence.by_game(name, condition, own) for own in ("turns_2", "turns_3"))
     return twos - threes > 50
 
@@ -215,7 +215,7 @@ def hope_and_fit(evidence: Evidence) -> Claim:
     return Claim("6.3", statement, tuple(checks), "With ten games, and altruists as recorded.")
 
 
-def _in_patterns(sweep: Sweep) -> Lanes:
+def _in_patterns(sweep: Sweep) -> Array:
     return np.asarray(100 - np.min([sweep.numbers(f"{own}_other") for own in CONDITIONS], axis=0))
 
 

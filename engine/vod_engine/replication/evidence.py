@@ -6,13 +6,14 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from vod_engine.batch import Progress
-from vod_engine.dynamics import Dynamics, find_dynamics
-from vod_engine.lanes import Lanes
-from vod_engine.presets import presets
+from vod_engine.base.arrays import Array
+from vod_engine.base.progress import Progress
+from vod_engine.games.dynamics import Dynamics
 from vod_engine.replication.verdicts import Figure
-from vod_engine.runs import Results, draw_fits, run, sample_games
-from vod_engine.study import GAMES, Study
+from vod_engine.simulation.luck import draw_fits
+from vod_engine.simulation.runs import Results, run, sample_dynamics
+from vod_engine.studies.presets import presets
+from vod_engine.studies.study import GAMES, Study
 from vod_engine.sweep import Filter, Sweep, run_sweep, thesis_grid
 from vod_engine.sweep.leaders import score_leaders
 
@@ -102,7 +103,7 @@ class Evidence:
                 found[model, preference] = self.row(sweep, leader.row)
         return found
 
-    def most(self, sweep: Sweep, subset: Subset, measure: Callable[[Sweep], Lanes]) -> str:
+    def most(self, sweep: Sweep, subset: Subset, measure: Callable[[Sweep], Array]) -> str:
         """The instance of the subset that scored highest by this measure."""
         return self.row(
             sweep, int(np.where(sweep.passing(subset), measure(sweep), -np.inf).argmax())
@@ -111,7 +112,7 @@ class Evidence:
     def _run(self, name: str) -> Results:
         return run(self.study(name), workers=self.workers, progress=self._waiting)
 
-    def _draws(self, name: str) -> Lanes:
+    def _draws(self, name: str) -> Array:
         """RMSE by 10-game draw, and by condition and then combined."""
         study = self.study(name)
         count = 100 * self.grid_games * 150 // study.length
@@ -119,16 +120,13 @@ class Evidence:
         return draw_fits(ten, count, self._waiting)[..., 0]
 
     def _dynamics(self, name: str) -> dict[str, Dynamics]:
-        study = self.study(name)
-        games = sample_games(study, self.followed_games, self._waiting)
-        found = find_dynamics(games, study.conditions, self._waiting)
-        return dict(zip(CONDITIONS, found, strict=True))
+        return sample_dynamics(self.study(name), self.followed_games, self._waiting)
 
     def rmse(self, name: str, condition: int = -1) -> Figure:
         results = self.run(name)
         return Figure(results.fits[condition, 0], *results.rmse_interval[:, condition])
 
-    def by_game(self, name: str, condition: str, column: str) -> Lanes:
+    def by_game(self, name: str, condition: str, column: str) -> Array:
         return self.dynamics(name)[condition].by_game[column]
 
     def mean(self, name: str, condition: str, column: str) -> Figure:

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from vod_engine.comparison.palette import series_colour
 from vod_engine.figures import INK, PAGE_WIDTH, game_figure, lni_figure, paper_style
-from vod_engine.palette import series_colour
-from vod_engine.recorder import play
 from vod_engine.replication.evidence import ASYMMETRIC_1, ASYMMETRIC_2, SYMMETRIC, Evidence
 from vod_engine.replication.tables import AS_RECORDED, AS_WRITTEN, HEADLINERS, figure_6_4
+from vod_engine.simulation.recorder import play
 
 # The instances and conditions that the thesis shows.
 CLASSICQ_GAMES = (

@@ -7,19 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vod_engine.batch import Progress
-from vod_engine.dynamics import NORM_ROUNDS
-from vod_engine.errors import InputError
-from vod_engine.files import write_csv, write_text
-from vod_engine.measures import games_table
-from vod_engine.presets import find_preset
+from vod_engine.base.errors import InputError
+from vod_engine.base.files import write_text
+from vod_engine.base.progress import Progress
+from vod_engine.base.tables import write_csv
+from vod_engine.base.version import __version__
+from vod_engine.games.dynamics import NORM_ROUNDS
+from vod_engine.games.tables import games_table
 from vod_engine.replication import claims
 from vod_engine.replication.evidence import GRID_GAMES, Evidence, thesis_instances
 from vod_engine.replication.verdicts import FAILS, HOLDS, OPEN, PARTLY, Claim, Figure
-from vod_engine.study import Study, new_seed
-from vod_engine.study_file import save_study
+from vod_engine.studies.presets import find_preset
+from vod_engine.studies.study import Study, new_seed
+from vod_engine.studies.study_file import save_study
 from vod_engine.sweep import tables as sweep_tables
-from vod_engine.version import __version__
 from vod_resources import FOLDER
 
 if TYPE_CHECKING:

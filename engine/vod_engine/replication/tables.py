@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from vod_engine.fit import MEASURES
-from vod_engine.presets import find_preset
 from vod_engine.replication import claims
 from vod_engine.replication.evidence import (
     ASYMMETRIC_2,
@@ -19,6 +17,8 @@ from vod_engine.replication.evidence import (
     thesis_instances,
 )
 from vod_engine.replication.verdicts import Claim, Figure
+from vod_engine.simulation.scores import MEASURES
+from vod_engine.studies.presets import find_preset
 
 FITS = (*CONDITIONS, "combined")
 HEADLINERS = {"Random": "Random", "ClassicQ": claims.CQ, "CoordinateX": claims.CX}

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from vod_engine.lanes import Lanes
+from vod_engine.base.arrays import Array
 
 HOLDS, PARTLY, FAILS, OPEN = "Replicates", "In part", "Does not replicate", "Undecided"
 
@@ -20,7 +20,7 @@ class Figure:
     high: float
 
     @classmethod
-    def mean_of(cls, sample: Lanes) -> "Figure":
+    def mean_of(cls, sample: Array) -> "Figure":
         """By the normal approximation. NaN entries are left out."""
         known = sample[~np.isnan(sample)]
         if len(known) < 2:
@@ -29,7 +29,7 @@ class Figure:
         return cls(mean, mean - reach, mean + reach)
 
     @classmethod
-    def share_of(cls, flags: Lanes) -> "Figure":
+    def share_of(cls, flags: Array) -> "Figure":
         """In per cent, with Wilson's interval, which holds for rare events too."""
         share, pull = float(flags.mean()), 1.96**2 / len(flags)
         reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
@@ -37,7 +37,7 @@ class Figure:
         return cls(100 * share, *(max(end, 0.0) for end in ends))
 
     @classmethod
-    def range_of(cls, draws: Lanes) -> "Figure":
+    def range_of(cls, draws: Array) -> "Figure":
         """The median and the middle 95% of the draws themselves."""
         return cls(*np.percentile(draws, [50, 2.5, 97.5]).tolist())
 

@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vod_engine.batch import Progress, all_cores
-from vod_engine.errors import InputError
-from vod_engine.files import write_csv
-from vod_engine.fit import human_values
-from vod_engine.measures import compared_names
-from vod_engine.runs import MAX_GAMES_IN_ALL, Results, run
+from vod_engine.base.errors import InputError
+from vod_engine.base.progress import Progress
+from vod_engine.base.tables import write_csv
+from vod_engine.games.measures import compared_names
 from vod_engine.search.goal import Bench, Goal, behaviour
 from vod_engine.search.options import FitOptions
 from vod_engine.search.race import Map, Race
 from vod_engine.search.ranges import Range, Survey
 from vod_engine.search.space import Space
 from vod_engine.search.validation import Fold, Validation, split_games
-from vod_engine.setting import Setting
-from vod_engine.study import Study
-from vod_engine.study_file import save_study
-from vod_engine.target import find_target
+from vod_engine.simulation.batch import all_cores
+from vod_engine.simulation.runs import MAX_GAMES_IN_ALL, Results, run
+from vod_engine.simulation.scores import human_values
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study
+from vod_engine.studies.study_file import save_study
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -134,7 +134,7 @@ def fit(
     study = options.applied_to(study)
     space, spread = Space(_check(study), options.hold, study.players), options.match == "spread"
     splits = split_games(study, options.folds)
-    targets = [study.target, *(find_target(split.training, study.protocol) for split in splits)]
+    targets = [study.target, *(split.training.target(study.protocol) for split in splits)]
     goals = [Goal.of(target, study, spread) for target in targets]
     dice = np.random.default_rng([study.seed, study.stream, 1])
     bench = Bench(study, spread, seed=int(dice.integers(2**62)))

@@ -2,12 +2,13 @@
 
 from dataclasses import asdict, dataclass, fields, replace
 
-from vod_engine.parameters import Parameter
-from vod_engine.study import GAMES, PROTOCOL, Study
-from vod_engine.study_file import check_keys, read_each
+from vod_engine.base.parameters import Parameter
+from vod_engine.base.toml import check_keys, read_each
+from vod_engine.games.protocols import PROTOCOL, Protocol
+from vod_engine.studies.study import GAMES, Study
 
 OPTIONS = (
-    replace(PROTOCOL, default="experiment"),
+    replace(PROTOCOL, default=Protocol.EXPERIMENT.value),
     Parameter(
         "match", "Match", "means",
         "Means: the average LNI, as the RMSE measures it. Spread: also how much games differ, "

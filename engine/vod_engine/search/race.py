@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from vod_engine.lanes import Lanes
+from vod_engine.base.arrays import Array
 from vod_engine.search.goal import Bench, Goal
 from vod_engine.search.runner import POPULATION, Runner
 from vod_engine.search.space import Shape
@@ -42,7 +42,7 @@ def heats(effort: float) -> tuple[Heat, ...]:
 
 def _scan_batches(
     bench: Bench, shapes: Sequence[Shape], points: float
-) -> list[tuple[Shape, Lanes]]:
+) -> list[tuple[Shape, Array]]:
     """Random points, fewer in shapes with larger tables, which are slower to play."""
     dice, batches = np.random.default_rng(bench.seed), []
     weights = np.array([1 / max(shape.rows, 4) for shape in shapes])
@@ -107,10 +107,10 @@ class Race:
         for heat in self.heats:
             yield from self._run_heat(heat, spread_out)
 
-    def _scan(self, batch: tuple[Shape, Lanes]) -> Lanes:
+    def _scan(self, batch: tuple[Shape, Array]) -> Array:
         return self.bench.play(*batch, SCAN_GAMES, 0)
 
-    def _line_up(self, goal: Goal, scanned: Sequence[Lanes]) -> list[Runner]:
+    def _line_up(self, goal: Goal, scanned: Sequence[Array]) -> list[Runner]:
         """Runners at the best points, by a second look at each promising batch's best few."""
         distances = [goal.distance(figures) for figures in scanned]
         shapes = [shape for shape, _ in self.batches]

@@ -11,8 +11,8 @@ from math import ceil, hypot, sqrt
 
 import numpy as np
 
-from vod_engine.lanes import Lanes
-from vod_engine.parameters import Parameter, Value
+from vod_engine.base.arrays import Array
+from vod_engine.base.parameters import Parameter, Value
 from vod_engine.search.race import Map, Race
 from vod_engine.search.space import Shape, Space, levels
 
@@ -54,7 +54,7 @@ class Survey:
         self.work = self.steps * WALKERS * self.games
         self.ranges: tuple[Range, ...] = ()
 
-    def _distances(self, shape: Shape, points: Lanes) -> Lanes:
+    def _distances(self, shape: Shape, points: Array) -> Array:
         return self.race.goals[0].distance(self.race.bench.play(shape, points, self.games, STREAM))
 
     def run(self, spread_out: Map) -> Iterator[int]:
@@ -89,8 +89,8 @@ class Survey:
             self.ranges += (Range(each, best.setting.values[each.name], fitting),)
 
     def _neighbours(
-        self, shape: Shape, points: Lanes, dice: np.random.Generator
-    ) -> Iterator[tuple[Shape, Lanes]]:
+        self, shape: Shape, points: Array, dice: np.random.Generator
+    ) -> Iterator[tuple[Shape, Array]]:
         """The points in each shape that differs in one value. New reals are drawn at random."""
         known = dict(zip(shape.reals, points.T, strict=True))
         for each in self.space.free_in(shape.setting):
@@ -107,7 +107,7 @@ def _position(parameter: Parameter, value: Value) -> float:
     return parameter.choices.index(value) if isinstance(value, str) else value
 
 
-def _propose(walkers: Lanes, dice: np.random.Generator) -> Lanes:
+def _propose(walkers: Array, dice: np.random.Generator) -> Array:
     """Half step along the gap between two others, which follows a ridge; half along one axis."""
     count, reals = walkers.shape
     gaps = walkers[dice.permutation(count)] - walkers[dice.permutation(count)]

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from vod_engine.batch import Progress
-from vod_engine.errors import InputError
+from vod_engine.base.errors import InputError
+from vod_engine.base.progress import Progress
 from vod_engine.learners import find_learner, learners
-from vod_engine.runs import run
 from vod_engine.search.fitter import Fitted, Update, fit
 from vod_engine.search.options import FitOptions
-from vod_engine.setting import Setting
-from vod_engine.study import Study
+from vod_engine.simulation.runs import run
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd

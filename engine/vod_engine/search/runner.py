@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from vod_engine.lanes import Lanes
+from vod_engine.base.arrays import Array
 from vod_engine.search.goal import Bench, Goal
 from vod_engine.search.space import Shape
-from vod_engine.setting import Setting
+from vod_engine.studies.setting import Setting
 
 POPULATION, FIRST_STEP = 24, 0.15
 
@@ -13,7 +13,7 @@ POPULATION, FIRST_STEP = 24, 0.15
 class Runner:
     """Stays within one shape."""
 
-    def __init__(self, bench: Bench, goal: Goal, shape: Shape, start: Lanes, seed: int) -> None:
+    def __init__(self, bench: Bench, goal: Goal, shape: Shape, start: Array, seed: int) -> None:
         from cmaes import CMA
 
         self.bench, self.goal, self.shape = bench, goal, shape
@@ -26,7 +26,7 @@ class Runner:
     def setting(self) -> Setting:
         return self.shape.at(self.point)
 
-    def _fold(self, unbounded: Lanes) -> Lanes:
+    def _fold(self, unbounded: Array) -> Array:
         """The cube's walls are mirrors, so that every candidate is allowed."""
         return np.asarray(np.abs((unbounded[..., : len(self.shape.reals)] + 1) % 2 - 1))
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vod_engine.errors import InputError, unknown
-from vod_engine.lanes import Lanes
-from vod_engine.parameters import Parameter, Value
-from vod_engine.setting import Setting
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.parameters import Parameter, Value
+from vod_engine.studies.setting import Setting
 
 MAX_SHAPES = 256
 MAX_LEVELS = 24
@@ -30,7 +30,7 @@ class Shape:
     def sizes(self) -> tuple[int, ...]:
         return self.rows, *(value for _, value in self.setting.items if isinstance(value, int))
 
-    def values(self, points: Lanes) -> dict[str, Lanes]:
+    def values(self, points: Array) -> dict[str, Array]:
         """From points by (..., real) to each parameter's values."""
         values = {}
         for axis, each in enumerate(self.reals):
@@ -39,7 +39,7 @@ class Shape:
             values[each.name] = np.interp(share, (0, 1), each.span)
         return values
 
-    def at(self, point: Lanes) -> Setting:
+    def at(self, point: Array) -> Setting:
         """Rounded, so that what is printed is exactly what is scored."""
         values = self.values(point)
         return self.setting.replace(

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vod_engine.fit import fit_by_condition, human_values
-from vod_engine.game import Dataset
-from vod_engine.measures import complete_rounds
-from vod_engine.runs import Results
-from vod_engine.setting import Setting
-from vod_engine.study import Study
+from vod_engine.games.dataset import Dataset
+from vod_engine.games.measures import complete_rounds
+from vod_engine.simulation.runs import Results
+from vod_engine.simulation.scores import fit_by_condition, human_values
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,11 +8,11 @@ from itertools import product
 
 import numpy as np
 
-from vod_engine.errors import InputError, unknown
-from vod_engine.lanes import Lanes
-from vod_engine.parameters import Parameter, Value
-from vod_engine.study import Study
-from vod_engine.study_file import check_keys
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.parameters import Parameter, Value
+from vod_engine.base.toml import check_keys
+from vod_engine.studies.study import Study
 from vod_engine.sweep.columns import stacked, value_text
 from vod_engine.sweep.grid import MAX_SETTINGS, Grid, build_grid, check_size
 from vod_engine.sweep.varying import applies, declared, seats_with
@@ -22,7 +22,7 @@ RANGE = re.compile(
     r"(?P<from>[^\s:]+?) ?(?: to |\.\.|:|–) ?(?P<to>[^\s:]+)"
     r"(?:(?: step | by | ?: ?)(?P<step>[^\s:]+)| (?:in|count) (?P<count>\S+)(?: values)?)?"
 )
-Axis = Sequence[Value] | Lanes
+Axis = Sequence[Value] | Array
 
 
 def parse_axis(parameter: Parameter, given: object) -> list[Value]:

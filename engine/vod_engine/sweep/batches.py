@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vod_engine.batch import Cells, play_cells
-from vod_engine.errors import InputError
-from vod_engine.fit import average, game_rounds
-from vod_engine.lanes import Lanes
-from vod_engine.measures import compared_counts
-from vod_engine.study import Study
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
+from vod_engine.base.version import __version__
+from vod_engine.games.protocols import Protocol
+from vod_engine.simulation.batch import Cells, play_cells
+from vod_engine.simulation.scores import game_rounds
+from vod_engine.studies.study import Study
 from vod_engine.sweep.grid import Grid, Group
-from vod_engine.version import __version__
 
 # Some tens of milliseconds: long beside handing it out, and short enough to pause or lose.
 DECISIONS_A_BATCH = 80_000_000
@@ -33,13 +33,16 @@ class Batch:
     """All the games of some rows of a group, or some of the games of one row."""
 
     group: Group
-    rows: Lanes
+    rows: Array
     first_game: int
     games: int
 
 
 def plan_batches(grid: Grid) -> list[Batch]:
-    """Every stretch of the list samples the whole grid. It depends on nothing but the grid."""
+    """Interleave the batches, so that a partial sweep covers the grid evenly.
+
+    The plan depends on nothing but the grid, so a resumed sweep makes the same one.
+    """
     games, shuffler = grid.study.games, np.random.default_rng(0)
     placed: list[tuple[float, Batch]] = []
     for number, group in enumerate(grid.groups):
@@ -74,7 +77,7 @@ class Job:
     seed: int
     games: int
     lengths: Sequence[Sequence[int]]
-    protocol: str
+    protocol: Protocol
     whole: bool
     """Whether these are all of its rows' games."""
     calls: float
@@ -93,7 +96,7 @@ class Job:
         )
 
 
-def play_job(job: Job) -> Lanes:
+def play_job(job: Job) -> Array:
     """The LNI by row, condition and compared value, or a piece for `join_pieces`."""
     if job.version != __version__:
         raise InputError(
@@ -105,17 +108,17 @@ def play_job(job: Job) -> Lanes:
     rounds = game_rounds(job.lengths, job.games)
     counts = counts.reshape(len(counts), -1, *rounds.shape)
     if job.whole:
-        return average(counts, rounds, job.protocol)
-    if job.protocol == "experiment":
-        return average(counts, rounds, job.protocol) * job.games
+        return job.protocol.average(counts, rounds)
+    if not job.protocol.takes_median:
+        return job.protocol.average(counts, rounds) * job.games
     # Medians of pieces cannot be joined, but tallies of how many games had each count can.
-    values = compared_counts(counts[:, 0], rounds, job.protocol).swapaxes(0, 1)
+    values = job.protocol.compared_counts(counts[:, 0], rounds).swapaxes(0, 1)
     return np.array([[np.bincount(v, minlength=rounds[0, 0] + 1) for v in own] for own in values])
 
 
-def join_pieces(total: Lanes, study: Study) -> Lanes:
+def join_pieces(total: Array, study: Study) -> Array:
     """What `play_job` gives for a whole row, from the sum of the row's pieces."""
-    if study.protocol == "experiment":
+    if not study.protocol.takes_median:
         return total / study.games
     at_most, rounds = total.cumsum(axis=-1), total.shape[-1] - 1
     low, high = ((at_most <= rank // 2).sum(axis=-1) for rank in (study.games - 1, study.games))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vod_engine.lanes import Lanes
-from vod_engine.parameters import Value
+from vod_engine.base.arrays import Array
+from vod_engine.base.parameters import Value
 
 EMPTY = -1
 
@@ -18,16 +18,16 @@ def value_text(value: Value) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    levels: Lanes
+    levels: Array
     """The distinct numbers or choices, in rising order."""
-    codes: Lanes
+    codes: Array
     """Each row's place in `levels`, or EMPTY where the parameter does not apply."""
 
     @classmethod
-    def of(cls, values: Sequence[Value] | Lanes, picks: Lanes) -> "Column":
+    def of(cls, values: Sequence[Value] | Array, picks: Array) -> "Column":
         """The column whose rows are `values[picks]`, or empty where a pick is EMPTY."""
         given = np.asarray(values)
-        given = given if given.dtype.kind == "U" else given.astype(float) + 0.0  # -0 is 0
+        given = given if given.dtype.kind == "U" else given.astype(float) + 0.0  # drops -0.0
         used = np.zeros(len(given) + 1, bool)
         used[picks] = True
         levels, places = np.unique(given[used[:-1]], return_inverse=True)
@@ -48,19 +48,19 @@ class Column:
         code = self.codes[row]
         return None if code == EMPTY else self.levels[code].item()
 
-    def numbers(self, rows: Lanes | slice = slice(None)) -> Lanes:
+    def numbers(self, rows: Array | slice = slice(None)) -> Array:
         """NaN where empty. A choice counts as its place in `levels`."""
         codes = self.codes[rows]
         return np.where(codes == EMPTY, np.nan, codes if self.is_choice else self.levels[codes])
 
-    def texts(self, rows: Lanes) -> list[str]:
+    def texts(self, rows: Array) -> list[str]:
         codes, places = np.unique(self.codes[rows], return_inverse=True)
         texts = [value_text(level) for level in self.levels[codes].tolist()]
         if codes[0] == EMPTY:
             texts[0] = ""
         return [texts[place] for place in places.tolist()]
 
-    def filled(self, values: Sequence[Value | None], picks: Lanes) -> "Column":
+    def filled(self, values: Sequence[Value | None], picks: Array) -> "Column":
         """With `values[picks]` in the empty rows."""
         known = [value for value in values if value is not None]
         places = len(self.levels) + np.cumsum([value is not None for value in values]) - 1
@@ -69,12 +69,12 @@ class Column:
         return Column.of(levels, np.where(self.codes == EMPTY, places[picks], self.codes))
 
 
-def product_picks(sizes: Sequence[int]) -> list[Lanes]:
+def product_picks(sizes: Sequence[int]) -> list[Array]:
     """For each axis, its place in every combination. The last axis varies fastest."""
     return list(np.indices(sizes, np.int32).reshape(len(sizes), -1)) if sizes else []
 
 
-def stacked(blocks: Sequence[dict[str, Sequence[Value] | Lanes]]) -> dict[str, Column]:
+def stacked(blocks: Sequence[dict[str, Sequence[Value] | Array]]) -> dict[str, Column]:
     """Every combination of each block's axes, one block after another."""
     picks = [
         dict(zip(block, product_picks([len(axis) for axis in block.values()]), strict=True))

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from vod_engine.errors import InputError
+from vod_engine.base.errors import InputError
+from vod_engine.comparison.palette import series_colour
 from vod_engine.figures import INK, PAGE_WIDTH, paper_style
-from vod_engine.palette import series_colour
 from vod_engine.sweep.results import Filter, Sweep, lower_is_better
 
 MAX_TICKS = 11

@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from vod_engine.batch import Progress
-from vod_engine.errors import InputError
-from vod_engine.files import write_text
-from vod_engine.lanes import Lanes
-from vod_engine.study_file import load_study, read_toml, study_text
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
+from vod_engine.base.files import write_text
+from vod_engine.base.progress import Progress
+from vod_engine.base.toml import read_toml
+from vod_engine.base.version import __version__
+from vod_engine.studies.study_file import load_study, study_text
 from vod_engine.sweep import tables
 from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.listed import SETTINGS
 from vod_engine.sweep.results import Sweep
 from vod_engine.sweep.sources import study_grid
-from vod_engine.version import __version__
 
 FORMAT = 1
 MARK, STUDY, PARTIAL, FITS, LEADERS = (
@@ -110,13 +111,13 @@ def begin(sweep: Sweep, folder: Path, force: bool, waiting: Callable[[], None]) 
     grid = sweep.grid
     resuming = check_folder(grid, folder, force)
 
-    def settings(rows: Lanes) -> str:
+    def settings(rows: Array) -> str:
         waiting()
         return tables.setting_lines(grid, rows)
 
     with _using(folder):
         if not resuming:
-            # In this order, old results never stand under the new mark.
+            # Delete the old results first, so that a kill cannot leave them with the new mark.
             for name in (MARK, PARTIAL, FITS, LEADERS):
                 (folder / name).unlink(missing_ok=True)
             write_text(tomli_w.dumps(_mark(grid)), folder / MARK)
@@ -138,7 +139,7 @@ def _drop_cut_line(path: Path) -> None:
         file.truncate(start + file.read().rfind(b"\n") + 1)
 
 
-def append(sweep: Sweep, folder: Path, rows: Lanes) -> None:
+def append(sweep: Sweep, folder: Path, rows: Array) -> None:
     with _using(folder), (folder / PARTIAL).open("ab") as file:
         parts = tables.chunks(rows, len(sweep.names))
         file.write("".join(tables.fit_lines(sweep, part) for part in parts).encode())

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from vod_engine.batch import Cells
-from vod_engine.errors import InputError
-from vod_engine.fit import MEASURES
-from vod_engine.lanes import Lanes
-from vod_engine.measures import compared_names
-from vod_engine.parameters import Parameter, Value
-from vod_engine.study import Study
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
+from vod_engine.base.parameters import Parameter, Value
+from vod_engine.games.measures import compared_names
+from vod_engine.simulation.batch import Cells
+from vod_engine.simulation.scores import MEASURES
+from vod_engine.studies.study import Study
 from vod_engine.sweep.columns import EMPTY, Column
 from vod_engine.sweep.varying import PAYOFFS, applies, cells_with, declared, real_names, study_with
 
@@ -27,7 +27,7 @@ class Group:
     """Rows that differ only in real numbers, and the study that has all the rest."""
 
     study: Study
-    rows: Lanes
+    rows: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Grid:
     columns: dict[str, Column]
     groups: tuple[Group, ...]
     size: int
-    ids: Lanes | None = None
+    ids: Array | None = None
     """None numbers the rows from 1."""
     names_learners: bool = False
     """Whether the learners of the study that it was given took no part."""
@@ -69,7 +69,7 @@ class Grid:
             return f"{measure.upper().replace('2', '²')} {condition}".strip()
         return name.replace("_", " ")
 
-    def row_ids(self, rows: Lanes) -> list[str]:
+    def row_ids(self, rows: Array) -> list[str]:
         return list(map(str, (rows + 1 if self.ids is None else self.ids[rows]).tolist()))
 
     def row_values(self, row: int) -> dict[str, Value]:
@@ -79,7 +79,7 @@ class Grid:
         """The study whose run plays this row's very games."""
         return study_with(self.study, self.row_values(row)).replace(stream=int(row))
 
-    def cells(self, group: Group, rows: Lanes) -> Cells:
+    def cells(self, group: Group, rows: Array) -> Cells:
         reals = real_names() & set(self.columns)
         return cells_with(group.study, rows, {n: self.columns[n].numbers(rows) for n in reals})
 
@@ -95,14 +95,16 @@ def check_size(settings: int) -> None:
 def build_grid(
     study: Study,
     columns: Mapping[str, Column],
-    ids: Lanes | None = None,
+    ids: Array | None = None,
     place: Callable[[int], str] = lambda row: f"Setting {row + 1}",
 ) -> Grid:
     """Check every row, naming a bad one by `place`, and spell out the values left to the study."""
     size = len(next(iter(columns.values())).codes)
     check_size(size)
     # What is on screen takes no part, and must not make two sweeps look different.
-    study = study.replace(people=(), forks=(), pinned=(), fit={}, stream=0, game=1, condition="")
+    study = study.replace(
+        people=(), forks=(), pinned=(), sets=(), colours=(), fit={}, stream=0, game=1, condition=""
+    )
     real = real_names()
     columns = {name: column for name, column in columns.items() if len(column.levels)}
     shared = {name: column for name, column in columns.items() if name not in real}
@@ -139,7 +141,7 @@ def _values_at(columns: Mapping[str, Column], row: int) -> dict[str, Value]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _alike(columns: Mapping[str, Column], size: int) -> list[Lanes]:
+def _alike(columns: Mapping[str, Column], size: int) -> list[Array]:
     """The sets of rows that agree in these columns, by their first row."""
     keys = [column.codes for column in columns.values()]
     order = np.lexsort(keys) if keys else np.arange(size)
@@ -190,7 +192,7 @@ def _spelled_out(columns: dict[str, Column], groups: list[Group], size: int) -> 
         if "players" in columns:
             usual[-1]["players"] = own.players
         if "rounds" in columns or "preset" in columns:
-            usual[-1]["rounds"] = own.length if own.rounds or own.protocol == "thesis" else None
+            usual[-1]["rounds"] = own.length if own.rounds or own.protocol.rounds else None
     nothing = Column(np.zeros(0), np.full(size, EMPTY, np.int8))
     filled = {
         name: columns.get(name, nothing).filled([each.get(name) for each in usual], group_of)

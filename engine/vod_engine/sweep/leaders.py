@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vod_engine.lanes import Lanes
-from vod_engine.runs import run
-from vod_engine.study import Study
+from vod_engine.base.arrays import Array
+from vod_engine.simulation.runs import run
+from vod_engine.studies.study import Study
 from vod_engine.sweep.batches import decisions_a_game
 from vod_engine.sweep.grid import Grid
 
@@ -49,7 +49,7 @@ def fresh_games(study: Study) -> int:
 
 
 def score_leaders(
-    grid: Grid, fits: Lanes, workers: int | None, waiting: Callable[[], None]
+    grid: Grid, fits: Array, workers: int | None, waiting: Callable[[], None]
 ) -> tuple[Leader, ...]:
     """Best first, given the combined fit by (measure, row). Rows without a fit cannot lead."""
     leaders = []

@@ -15,16 +15,17 @@ from pathlib import Path
 
 import numpy as np
 
-from vod_engine.batch import Progress
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.parameters import Parameter
+from vod_engine.base.progress import Progress
+from vod_engine.base.tables import as_text
+from vod_engine.base.text import encoding_of
 from vod_engine.data.delimited import read_records, sniff_head
-from vod_engine.data.reading import ENCODINGS, MAX_BYTES
-from vod_engine.errors import InputError, unknown
-from vod_engine.files import as_text
-from vod_engine.lanes import Lanes
-from vod_engine.parameters import Parameter
-from vod_engine.presets import find_preset
-from vod_engine.setting import Setting
-from vod_engine.study import Study
+from vod_engine.data.limits import MAX_BYTES
+from vod_engine.studies.presets import find_preset
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study
 from vod_engine.sweep.columns import EMPTY, Column
 from vod_engine.sweep.grid import MAX_SETTINGS, Grid, build_grid
 from vod_engine.sweep.varying import declared
@@ -77,8 +78,6 @@ def read_grid(
 
 
 def _text(path: Path) -> bytes:
-    from charset_normalizer import from_bytes
-
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1) if path.stat().st_size <= MAX_BYTES else None
@@ -87,8 +86,8 @@ def _text(path: Path) -> bytes:
         raise InputError(f"Cannot read the grid {path}: {cause}. Check the path.") from error
     if data is None or len(data) > MAX_BYTES:
         raise InputError(f"{path.name} is past the limit of {MAX_BYTES // 10**6} MB. Split it.")
-    found = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
-    text = "\0" if found.best() is None else str(found.best())
+    encoding = encoding_of(data)
+    text = data.decode(encoding, "replace") if encoding else "\0"
     if "\0" in text:
         raise InputError(f"{path.name} is not text. Save the grid as CSV.")
     if not text.strip():
@@ -123,7 +122,7 @@ def _header(rows: Iterator[Row], known: Sequence[str]) -> tuple[list[str], list[
     raise InputError("row 1: no parameter is named. Add a header, such as: model,alpha,gamma")
 
 
-def _read(text: bytes, progress: Progress | None) -> tuple[dict[str, Column], Lanes | None, Lanes]:
+def _read(text: bytes, progress: Progress | None) -> tuple[dict[str, Column], Array | None, Array]:
     separator, source = sniff_head(text)[0], io.TextIOWrapper(io.BytesIO(text), "utf-8")
     numbered = enumerate(read_records(source, separator), 1)
     rows = (row for row in numbered if "".join(row[1]).strip() and not _is_comment(row[1]))
@@ -187,7 +186,7 @@ class _Cells:
     def __init__(self, parameter: Parameter, separator: str) -> None:
         self.parameter, self.separator = parameter, separator
         self.choices: dict[str, int] = {}
-        self.parts: list[Lanes] = []
+        self.parts: list[Array] = []
 
     def add(self, cells: Sequence[str], lines: Sequence[int]) -> None:
         numbers = {}

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from vod_engine.batch import all_cores
-from vod_engine.errors import InputError
-from vod_engine.lanes import Lanes
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
+from vod_engine.simulation.batch import all_cores
 from vod_engine.sweep.batches import Job, play_job
 
 CONNECT_SECONDS = 10
@@ -19,14 +19,14 @@ HEARTBEAT_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Pool:
-    submit: Callable[[Callable[[Job], Lanes], Job], Future[Lanes]]
+    submit: Callable[[Callable[[Job], Array], Job], Future[Array]]
     ahead: int
     """How many jobs to keep handed out. It bounds memory, and the work that a pause lets finish."""
 
-    def play(self, jobs: Iterable[Job], waiting: Callable[[], None]) -> Iterator[Lanes]:
+    def play(self, jobs: Iterable[Job], waiting: Callable[[], None]) -> Iterator[Array]:
         """The jobs' results in order. `waiting` is called while one is late, and may raise."""
         left = iter(jobs)
-        handed: deque[Future[Lanes]] = deque()
+        handed: deque[Future[Array]] = deque()
         while True:
             room = self.ahead - len(handed)
             handed.extend(self.submit(play_job, job) for job in islice(left, room))

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vod_engine.errors import InputError, unknown
-from vod_engine.fit import fit_by_condition, human_values
-from vod_engine.lanes import Lanes
-from vod_engine.study import Study
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError, unknown
+from vod_engine.simulation.scores import fit_by_condition, human_values
+from vod_engine.studies.study import Study
 from vod_engine.sweep.columns import EMPTY, value_text
 from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.leaders import Leader
@@ -28,13 +28,13 @@ class Summary:
 
     labels: tuple[list[str], ...]
     """For each parameter, its values, or spans of them if it has very many."""
-    count: Lanes
-    mean: Lanes
+    count: Array
+    mean: Array
     """NaN where there is no row yet, as are the next two."""
-    sd: Lanes
-    best: Lanes
+    sd: Array
+    best: Array
     """The lowest RMSE or NRMSE; the highest of any other figure."""
-    best_row: Lanes
+    best_row: Array
     """-1 where there is no row yet."""
 
 
@@ -54,19 +54,19 @@ class Sweep:
         """The columns of fits.csv."""
         return ("id", *self.grid.columns, "stream", *self.grid.figure_names)
 
-    def score(self, study: Study, rows: Lanes, values: Lanes) -> None:
+    def score(self, study: Study, rows: Array, values: Array) -> None:
         """Take in the LNI of rows like this study, by row, condition and compared value."""
         fits = np.roll(fit_by_condition(values, human_values(study)), 1, axis=1)
         padded = np.full((*values.shape[:2], len(self.grid.patterns)), np.nan)
         padded[..., : values.shape[2] - 1], padded[..., -1] = values[..., :-1], values[..., -1]
         self.store(rows, np.hstack([fits.reshape(len(rows), -1), padded.reshape(len(rows), -1)]))
 
-    def store(self, rows: Lanes, figures: Lanes) -> None:
+    def store(self, rows: Array, figures: Array) -> None:
         # Rounded as on disk, so that a resumed sweep is the same as an unbroken one.
         self.figures[:, rows] = figures.round(DECIMALS).T
         self.done[rows] = True
 
-    def numbers(self, name: str) -> Lanes:
+    def numbers(self, name: str) -> Array:
         """A column for all rows, NaN where empty. Choices count from 0 and ids by their row."""
         if name in self.grid.figure_names:
             return np.asarray(self.figures[self.grid.figure_names.index(name)])
@@ -88,13 +88,13 @@ class Sweep:
 
     def order(
         self, by: str = "rmse", descending: bool = False, where: Mapping[str, Filter] | None = None
-    ) -> Lanes:
+    ) -> Array:
         """The finished rows that pass the filters, sorted, with empty cells last."""
         rows = np.flatnonzero(self.passing(where))
         keys = self.numbers(by)[rows]
         return rows[np.argsort(-keys if descending else keys, kind="stable")]
 
-    def passing(self, where: Mapping[str, Filter] | None = None) -> Lanes:
+    def passing(self, where: Mapping[str, Filter] | None = None) -> Array:
         """A flag a row: finished, and within every filter."""
         kept = self.done.copy()
         for name, wanted in (where or {}).items():
@@ -113,7 +113,7 @@ class Sweep:
                 kept &= numbers <= (np.inf if high is None else float(high))
         return kept
 
-    def _ids_with(self, part: str) -> Lanes:
+    def _ids_with(self, part: str) -> Array:
         chunks = np.array_split(np.arange(self.grid.size), self.grid.size // 20_000 + 1)
         found = ([part in own.lower() for own in self.grid.row_ids(rows)] for rows in chunks)
         return np.concatenate([np.array(flags, bool) for flags in found])
@@ -156,7 +156,7 @@ class Sweep:
         arrays = (each.reshape(shape) for each in (count, mean, sd, best, best_row))
         return Summary(tuple(labels), *arrays)
 
-    def _bins(self, name: str, most: int) -> tuple[Lanes, list[str]]:
+    def _bins(self, name: str, most: int) -> tuple[Array, list[str]]:
         if name not in self.grid.columns:
             raise InputError(f"{name} is not in this sweep. Use: {', '.join(self.grid.columns)}.")
         column = self.grid.columns[name]

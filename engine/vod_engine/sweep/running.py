@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from vod_engine.batch import Progress, all_cores
-from vod_engine.errors import counted
-from vod_engine.lanes import Lanes
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import counted
+from vod_engine.base.progress import Progress
+from vod_engine.simulation.batch import all_cores
 from vod_engine.sweep import folder as disk
 from vod_engine.sweep.batches import (
     Batch,
@@ -40,7 +41,7 @@ def run_sweep(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
-    on_rows: Callable[[Sweep, Lanes], None] | None = None,
+    on_rows: Callable[[Sweep, Array], None] | None = None,
 ) -> Sweep:
     """Score every row, resuming if `folder` holds this sweep unfinished.
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from vod_engine.errors import InputError
-from vod_engine.study import Study
+from vod_engine.base.errors import InputError
+from vod_engine.studies.study import Study
 from vod_engine.sweep.axes import axes_grid
 from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.listed import read_grid

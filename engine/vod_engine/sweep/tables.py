@@ -1,40 +1,35 @@
 """A sweep's CSV files. Rows go out and come in by the chunk, so a million never sit in memory."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, fields
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from vod_engine.errors import InputError
-from vod_engine.files import as_text, csv_lines, replacing
-from vod_engine.lanes import Lanes
+from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
+from vod_engine.base.tables import as_text, csv_lines, header_line, write_lines
 from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.leaders import Leader
 from vod_engine.sweep.results import DECIMALS, Sweep
 
-# A millisecond's work, since no other thread runs while a chunk is formatted.
+# Formatting holds the GIL, so a chunk is kept to about a millisecond's work.
 CELLS_A_CHUNK = 5_000
 LEADER_FIELDS = [field.name for field in fields(Leader)]
 
 
-def header_line(names: Iterable[str]) -> str:
-    """On one line, whatever a condition is called."""
-    return csv_lines([[as_text(" ".join(name.splitlines())) for name in names]])
-
-
-def _described(grid: Grid, rows: Lanes) -> list[Sequence[object]]:
+def _described(grid: Grid, rows: Array) -> list[Sequence[object]]:
     ids = grid.row_ids(rows)
     safe = ids if grid.ids is None else [as_text(own) for own in ids]
     return [safe, *(column.texts(rows) for column in grid.columns.values())]
 
 
-def setting_lines(grid: Grid, rows: Lanes) -> str:
+def setting_lines(grid: Grid, rows: Array) -> str:
     return csv_lines(zip(*_described(grid, rows), strict=True))
 
 
-def fit_lines(sweep: Sweep, rows: Lanes) -> str:
+def fit_lines(sweep: Sweep, rows: Array) -> str:
     # One format for the whole chunk is several times quicker than pandas' writer.
     pattern = ("%d" + f",%.{DECIMALS}f" * len(sweep.figures) + "\n") * len(rows)
     numbers = pattern % tuple(np.vstack([rows, sweep.figures[:, rows]]).T.ravel().tolist())
@@ -42,19 +37,17 @@ def fit_lines(sweep: Sweep, rows: Lanes) -> str:
     return "".join(f"{setting},{figures}\n" for setting, figures in zip(*halves, strict=True))
 
 
-def chunks(rows: Lanes, columns: int) -> Iterator[Lanes]:
+def chunks(rows: Array, columns: int) -> Iterator[Array]:
     step = max(CELLS_A_CHUNK // columns, 1)
     return (rows[first : first + step] for first in range(0, len(rows), step))
 
 
-def write_rows(path: Path, names: Sequence[str], size: int, lines: Callable[[Lanes], str]) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.write(header_line(names))
-        file.writelines(map(lines, chunks(np.arange(size), len(names))))
+def write_rows(path: Path, names: Sequence[str], size: int, lines: Callable[[Array], str]) -> None:
+    write_lines(path, names, map(lines, chunks(np.arange(size), len(names))))
 
 
 def write_fits(sweep: Sweep, path: Path, waiting: Callable[[], None]) -> None:
-    def lines(rows: Lanes) -> str:
+    def lines(rows: Array) -> str:
         waiting()
         return fit_lines(sweep, rows)
 
@@ -78,7 +71,7 @@ def sort_fits(sweep: Sweep, arrived: Path, path: Path, waiting: Callable[[], Non
             file.seek(start)
             return file.readline()
 
-        def lines(rows: Lanes) -> str:
+        def lines(rows: Array) -> str:
             waiting()
             return b"".join(map(line_at, starts[rows].tolist())).decode()
 
@@ -86,7 +79,7 @@ def sort_fits(sweep: Sweep, arrived: Path, path: Path, waiting: Callable[[], Non
 
 
 def write_leaders(sweep: Sweep, path: Path) -> None:
-    def lines(ranks: Lanes) -> str:
+    def lines(ranks: Array) -> str:
         leaders = [sweep.leaders[rank] for rank in ranks]
         settings = zip(*_described(sweep.grid, np.array([own.row for own in leaders])), strict=True)
         return csv_lines(
@@ -97,7 +90,7 @@ def write_leaders(sweep: Sweep, path: Path) -> None:
     write_rows(path, ["id", *sweep.grid.columns, *LEADER_FIELDS], len(sweep.leaders), lines)
 
 
-def _last_columns(path: Path, names: Sequence[str]) -> Iterator[Lanes]:
+def _last_columns(path: Path, names: Sequence[str]) -> Iterator[Array]:
     """Chunks of the numbers that end each line. A last line that was cut short is left out."""
     try:
         with path.open(encoding="utf-8", errors="replace") as file:
@@ -133,7 +126,7 @@ def read_leaders(grid: Grid, path: Path) -> tuple[Leader, ...]:
     return tuple(leaders)
 
 
-def _rows(numbers: Lanes, grid: Grid, path: Path) -> Lanes:
+def _rows(numbers: Array, grid: Grid, path: Path) -> Array:
     if not ((numbers >= 0) & (numbers < grid.size)).all():
         raise damaged(path, "it has a row that is not in the grid")
     return numbers.astype(int)

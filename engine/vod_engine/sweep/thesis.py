@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from vod_engine.setting import Setting
-from vod_engine.study import Study
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study
 from vod_engine.sweep.columns import Column, stacked
 from vod_engine.sweep.grid import Grid, build_grid
 from vod_engine.sweep.listed import SETTINGS
@@ -34,7 +34,7 @@ def thesis_grid(study: Study | None = None, *, as_recorded: bool = False) -> Gri
         altruists = preference.codes == preference.levels.tolist().index("altruistic")
         initial[altruists] /= 3
         columns["initial"] = Column.of(initial, np.arange(len(initial)))
-    if study.rounds or study.protocol != "thesis":
+    if study.rounds or not study.protocol.rounds:
         del columns["rounds"]
     ids = [
         f"{prefix}.{number + 1}"

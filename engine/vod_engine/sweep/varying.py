@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from vod_engine.batch import Cells
-from vod_engine.game import BENEFIT, COST, PLAYERS, Condition
-from vod_engine.lanes import Lanes
+from vod_engine.base.arrays import Array
+from vod_engine.base.parameters import Parameter, Value
+from vod_engine.games.game import BENEFIT, COST, PLAYERS, ROUNDS, Condition
 from vod_engine.learners import find_learner, learners
-from vod_engine.parameters import Parameter, Value
-from vod_engine.presets import find_preset
-from vod_engine.runs import study_cells
-from vod_engine.setting import Setting
-from vod_engine.study import ROUNDS, Study
+from vod_engine.simulation.batch import Cells
+from vod_engine.simulation.runs import study_cells
+from vod_engine.studies.presets import find_preset
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study, resized
 
 PAYOFFS = (
     BENEFIT,
@@ -66,7 +66,7 @@ def applies(name: str, seats: Iterable[Setting]) -> bool:
     return name in general or any(name in seat.values for seat in seats)
 
 
-def _payoffs(benefit: Lanes, costs: Lanes, values: Mapping[str, Lanes]) -> tuple[Lanes, Lanes]:
+def _payoffs(benefit: Array, costs: Array, values: Mapping[str, Array]) -> tuple[Array, Array]:
     """By cell. NaN leaves a payoff as it is."""
     nothing = np.full(len(benefit), np.nan)
     new_benefit, cost, first = (values.get(each.name, nothing) for each in PAYOFFS)
@@ -76,7 +76,7 @@ def _payoffs(benefit: Lanes, costs: Lanes, values: Mapping[str, Lanes]) -> tuple
     return _or_else(new_benefit, benefit), costs
 
 
-def _or_else(values: Lanes, usual: Lanes | float) -> Lanes:
+def _or_else(values: Array, usual: Array | float) -> Array:
     return np.where(np.isnan(values), usual, values)
 
 
@@ -86,17 +86,15 @@ def study_with(study: Study, values: Mapping[str, Value]) -> Study:
     if "preset" in values:
         preset = find_preset(str(values["preset"]))
         seats = (preset.setting,) * len(seats)
-        rounds = rounds or (preset.rounds if study.protocol == "thesis" else None)
+        rounds = rounds or preset.rounds_under(study.protocol)
     players = int(PLAYERS.check(values.get("players", study.players)))
-    # Added players are like the last one.
-    like = np.minimum(np.arange(players), study.players - 1)
     benefit, costs = _payoffs(
         np.array([each.benefit for each in conditions]),
-        np.array([each.costs for each in conditions])[:, like],
+        np.array([resized(each.costs, players) for each in conditions]),
         {p.name: np.full(len(conditions), values[p.name]) for p in PAYOFFS if p.name in values},
     )
     return study.replace(
-        seats=seats_with(tuple(seats[seat] for seat in like), values),
+        seats=seats_with(resized(seats, players), values),
         conditions=tuple(
             Condition(each.name, tuple(own), gain)
             for each, own, gain in zip(conditions, costs.tolist(), benefit.tolist(), strict=True)
@@ -106,7 +104,7 @@ def study_with(study: Study, values: Mapping[str, Value]) -> Study:
     )
 
 
-def cells_with(study: Study, streams: Lanes, values: Mapping[str, Lanes]) -> Cells:
+def cells_with(study: Study, streams: Array, values: Mapping[str, Array]) -> Cells:
     """`study_with` for many rows at once, given their real values (NaN where empty)."""
     cells = study_cells(study, streams)
     by_cell = {name: np.repeat(own, len(study.conditions)) for name, own in values.items()}

@@ -1,0 +1,40 @@
+"""Writes files whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from vod_engine.base.errors import InputError
+from vod_engine.base.names import free_name
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft beside `path`, which takes its place once the block has filled it."""
+    draft = path.with_name(f".{secrets.token_hex(4)}.part{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror or error}. "
+            "Choose a folder that you can write to and that has room."
+        ) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def free_path(path: Path) -> Path:
+    """`path`, or else the first of name-2, name-3 and so on that nothing has."""
+    return path.with_stem(free_name(path.stem, lambda stem: os.path.lexists(path.with_stem(stem))))
+
+
+def write_text(text: str, path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, "utf-8")

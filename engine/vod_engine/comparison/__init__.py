@@ -1,0 +1,1 @@
+"""Sets of games side by side, ready for the window or a figure to draw."""

@@ -1,0 +1,1 @@
+"""Games that have been played, whoever played them, and their measures."""

@@ -1,0 +1,41 @@
+"""The 2016 experiment, from the summary figures that are shipped in place of its games."""
+
+import tomllib
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from vod_engine.games.dynamics import Dynamics, Spread
+from vod_engine.games.game import thesis_conditions
+from vod_engine.games.protocols import Protocol
+from vod_engine.games.target import Humans, Target
+from vod_resources import FOLDER
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / name).read_text("utf-8"))
+
+
+@cache
+def experiment_target(protocol: Protocol) -> Target:
+    table, conditions = _read("humans.toml"), {}
+    for condition in thesis_conditions():
+        name = condition.name
+        mean, sd, ends = (np.array(table[key][name]) for key in (protocol, "sd", "interval"))
+        shape, efficiency = (table["games"], tuple(table["lengths"])), table["efficiency"][name]
+        conditions[name] = Humans(condition, *shape, mean, sd, ends, efficiency)
+    return Target(table["name"], conditions)
+
+
+@cache
+def experiment_dynamics() -> dict[str, Dynamics]:
+    """By condition. The spread is of the columns that the experiment's own protocol reads."""
+    found, protocol = {}, Protocol.EXPERIMENT
+    for name, table in _read("human_dynamics.toml").items():
+        humans = experiment_target(protocol).conditions[name]
+        spreads = map(Spread, np.array(table["spread"]), humans.mean, humans.sd)
+        spread = dict(zip(protocol.columns(3).values(), spreads, strict=True))
+        by_round = 100 * np.array(table["by_round"]) / np.array(table["going"])
+        found[name] = Dynamics(humans.games, spread, by_round, table["norms"])
+    return found

@@ -1,0 +1,75 @@
+"""Games as tables, whoever played them: a row for each game, or for each decision."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vod_engine.base.arrays import Array
+from vod_engine.games.game import Condition, Game
+from vod_engine.games.measures import count_marks, percentages
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def games_table(games: Sequence[Game]) -> "pd.DataFrame":
+    """The measures of each of `games`, numbered from 1, as in games.csv."""
+    import pandas as pd
+
+    counts, rounds = count_marks(games)
+    described = {
+        "condition": [game.condition for game in games],
+        "game": np.arange(1, len(games) + 1),
+        "rounds": rounds,
+    }
+    return pd.DataFrame(described | percentages(counts, rounds))
+
+
+def rounds_table(game: Game) -> "pd.DataFrame":
+    """A game's actions with a row for each round and player; a missing choice is left empty."""
+    import pandas as pd
+
+    round, seat = np.divmod(np.arange(game.actions.size), game.players)
+    return pd.DataFrame(
+        {
+            "round": round + 1,
+            "player": seat + 1,
+            "action": np.array(["D", "C", None], object)[game.actions.ravel()],
+        }
+    )
+
+
+def decision_rows(
+    games: Sequence[Game], conditions: Sequence[Condition], first: int = 1
+) -> "pd.DataFrame":
+    """A row for each game, round and player, with the games numbered from `first`."""
+    import pandas as pd
+
+    by_name = {each.name: each for each in conditions}
+    sizes = np.array([game.players for game in games])
+    cells = np.array([game.actions.size for game in games])
+    game = np.repeat(np.arange(len(games)), cells)
+    round, seat = np.divmod(np.arange(len(game)) - (np.cumsum(cells) - cells)[game], sizes[game])
+    member = (np.cumsum(sizes) - sizes)[game] + seat
+
+    def texts(values: list[str], positions: Array) -> "pd.Categorical[str]":
+        return pd.Categorical(values).take(positions)
+
+    actions = np.concatenate([each.actions.ravel() for each in games])
+    strong = np.array([-1 if each.strong is None else each.strong for each in games])
+    costs = np.array([k for g in games for k in by_name[g.condition].costs_in(g)])
+    return pd.DataFrame(
+        {
+            "condition": texts([each.condition for each in games], game),
+            "game": game + first,
+            "round": round + 1,
+            "player": seat + 1,
+            "action": pd.Categorical.from_codes(actions, pd.Index(["D", "C"])),
+            "volunteer": pd.Categorical.from_codes(actions, pd.Index([0, 1])),
+            "strong": (strong[game] == seat).astype(int),
+            "cost": costs[member],
+            "benefit": np.array([by_name[each.condition].benefit for each in games])[game],
+            "name": texts([g.player_name(s) for g in games for s in range(g.players)], member),
+        }
+    )

@@ -1,0 +1,69 @@
+"""The summary of people's games that a model is compared with."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vod_engine.base.arrays import Array
+from vod_engine.games.bootstrap import bootstrap, interval
+from vod_engine.games.game import Condition, Terms
+from vod_engine.games.protocols import Protocol
+from vod_engine.rules.patterns import SOLE
+
+
+@dataclass(frozen=True, eq=False)
+class Humans:
+    """One condition's games, summarised in the order of `measures.compared_names`."""
+
+    condition: Condition
+    games: int
+    lengths: tuple[int, ...]
+    mean: Array
+    sd: Array
+    interval: Array
+    """The low and high ends of each mean's 95% bootstrap interval."""
+    efficiency: float
+    assumed: bool = False
+    """Nobody stated these payoffs."""
+    focal: bool = False
+    """One player was singled out but paid the same, which makes it another game."""
+
+    @property
+    def terms(self) -> Terms | None:
+        """None where the payoffs do not say what was played, so that nothing is matched by them."""
+        return None if self.assumed or self.focal else self.condition.terms
+
+    @classmethod
+    def of(
+        cls, condition: Condition, marks: tuple[Array, Array], protocol: Protocol, sample: int
+    ) -> "Humans":
+        """From `count_marks`. People are averaged by the mean under either protocol."""
+        counts, rounds = marks
+        values = 100.0 * protocol.compared_counts(counts, rounds) / rounds
+        # One game says nothing about how games vary.
+        sd, ends = np.full(len(values), np.nan), np.full((2, len(values)), np.nan)
+        if len(rounds) > 1:
+            sd = values.std(axis=1, ddof=1)
+            ends = interval(bootstrap(values, median=False, sample=sample))
+        lengths, efficiency = tuple(rounds.tolist()), float((100 * counts[SOLE] / rounds).mean())
+        return cls(condition, len(rounds), lengths, values.mean(1), sd, ends, efficiency)
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    name: str
+    conditions: dict[str, Humans]
+
+    def find(self, condition: str, players: int) -> Humans | None:
+        """By name, which is how a fit ties a model's condition to the humans'."""
+        humans = self.conditions.get(condition)
+        return humans if humans and humans.condition.players == players else None
+
+    def matching(self, terms: Terms | None) -> Humans | None:
+        """By payoffs and group size, whatever the condition is called."""
+        found = (each for each in self.conditions.values() if terms and each.terms == terms)
+        return next(found, None)
+
+    def lengths_of(self, condition: str) -> tuple[int, ...]:
+        """A condition that humans did not play borrows the first one's lengths."""
+        return self.conditions.get(condition, next(iter(self.conditions.values()))).lengths

@@ -1,0 +1,114 @@
+"""What every learner knows about its seat, and the payoffs and dice that it can ask for."""
+
+from vod_engine.rules.lanes import (
+    Lanes,
+    Note,
+    Operand,
+    Real,
+    Table,
+    Whole,
+    compiled,
+    log,
+    maximum,
+    sqrt,
+    to_real,
+    where,
+)
+
+
+class Seat:
+    """One player's memory. A learner subclasses it and annotates the fields that it needs.
+
+    A field named after a parameter holds that parameter: `Real` for a real number, `int` for a
+    whole number or a choice's position. Every other field starts at zero.
+    """
+
+    seat: int
+    """This player, from 0."""
+    players: int
+    round: int
+    """From 0."""
+    joined: int
+    """The round in which this player took the seat."""
+    costs_since: int
+    """The round in which this player first faced the present costs."""
+    options: int
+    """How many options it weighs."""
+    rows: int
+    """How many rows each of its own tables has."""
+    key_low: Whole
+    key_high: Whole
+    benefit: Real
+    cost: Real
+    lowest_cost: Real
+    costs: Table
+    """Every seat's cost."""
+    intended: Note
+    """What it chose, before a fork or a person overruled it."""
+
+
+@compiled
+def volunteered(volunteers: Lanes, seat: int) -> Lanes:
+    """Whether a seat is among a round's volunteers, which are held as one bit a seat."""
+    return to_mask(volunteers & (1 << seat))
+
+
+@compiled
+def to_mask(bits: Lanes) -> Lanes:
+    mask: Lanes = bits != 0
+    return mask
+
+
+@compiled
+def payoff_rule(provided: Lanes, paid: Lanes, benefit: Operand, cost: Lanes) -> Lanes:
+    """The Volunteer's Dilemma."""
+    return where(provided, benefit - where(paid, cost, 0.0), 0.0)
+
+
+@compiled
+def payoff(me: Seat, volunteers: Lanes, seat: int) -> Lanes:
+    """What a seat earned in a round with these volunteers."""
+    paid = volunteered(volunteers, seat)
+    return payoff_rule(to_mask(volunteers), paid, me.benefit, me.costs[seat])
+
+
+@compiled
+def random_bits(me: Seat, die: int) -> Lanes:
+    """32 bits that depend only on the game's key, the seat, the round and the die (0 to 255)."""
+    # Hash the round, seat and die first, or rounds with similar numbers would get related dice.
+    salt = (((me.round << 12) + (me.seat << 8) + die) * 0x1E3779B1) & 0xFFFFFFFF
+    salt = ((salt ^ (salt >> 16)) * 0x7FEB352D) & 0xFFFFFFFF
+    salt ^= salt >> 15
+    mixed = (me.key_low ^ salt) * 0x21F0AAAD
+    mixed = (mixed ^ (mixed >> 15) ^ me.key_high) * 0x735A2D97
+    bits: Lanes = mixed ^ (mixed >> 16)
+    return bits
+
+
+@compiled
+def uniform(me: Seat, die: int) -> Lanes:
+    """A number from 0 up to 1. The same die gives the same number until the next round."""
+    return to_real(random_bits(me, die) >> 8) * 2.0**-24
+
+
+@compiled
+def to_normal(centred: Lanes) -> Lanes:
+    """A standard normal from a uniform on (−1, 1), to 0.0005 (Abramowitz and Stegun 26.2.23)."""
+    t = sqrt(-2 * log(maximum(1 - abs(centred), 2.0**-23) * 0.5))
+    above = 2.515517 + t * (0.802853 + t * 0.010328)
+    below = 1 + t * (1.432788 + t * (0.189269 + t * 0.001308))
+    size = t - above / below
+    return where(centred < 0, -size, size)
+
+
+@compiled
+def normal(me: Seat, die: int) -> Lanes:
+    """A standard normal number."""
+    return to_normal(to_real((random_bits(me, die) >> 8) | 1) * 2.0**-23 - 1)
+
+
+def game_payoffs(actions: Lanes, benefit: Operand, costs: Lanes) -> Lanes:
+    """Payoffs by round and seat of a game that has been played; NaN where a choice is missing."""
+    paid = actions > 0
+    earned = payoff_rule(to_mask(paid.sum(axis=-1, keepdims=True)), paid, benefit, costs)
+    return where(actions.min(axis=-1, keepdims=True) < 0, float("nan"), earned)

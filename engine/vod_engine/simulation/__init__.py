@@ -1,0 +1,1 @@
+"""Plays studies: one recorded game, a live game or a run of many."""

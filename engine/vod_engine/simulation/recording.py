@@ -1,0 +1,108 @@
+"""The record of one game: every action, payoff and note, and the explanations built on them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from vod_engine.base.arrays import Array
+from vod_engine.games.game import VOLUNTEER, Game
+from vod_engine.games.tables import rounds_table
+from vod_engine.learners.learner import Explanation, Moment
+from vod_engine.rules.seat import game_payoffs
+from vod_engine.studies.changes import Fork
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+UPDATE_NOTES = ("reward", "expected", "q_before", "q_after")
+
+
+@dataclass(frozen=True, eq=False)
+class Stint:
+    """One learner's time in a seat. Rounds and seats count from 0 throughout this module."""
+
+    setting: Setting
+    joined: int
+    notes: dict[str, Array]
+    """Each note by round since joining."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    study: Study
+    fork: Fork | None
+    game: Game
+    costs: Array
+    """By round and seat."""
+    forced: Array
+    """By round and seat: the action imposed by a fork or a person, or -1."""
+    stints: tuple[tuple[Stint, ...], ...]
+    """By seat. A person's seat has none."""
+
+    @cached_property
+    def payoffs(self) -> Array:
+        return game_payoffs(self.game.actions, self.study.payoffs.benefit, self.costs)
+
+    def stint(self, seat: int, round: int) -> Stint | None:
+        return next((s for s in reversed(self.stints[seat]) if s.joined <= round), None)
+
+    def moment(self, seat: int, round: int) -> Moment | None:
+        """None for a person, whose reasons are their own."""
+        stint = self.stint(seat, round)
+        if stint is None:
+            return None
+        return Moment(
+            stint.setting.values,
+            stint.setting.options(self.game.players),
+            {name: rows[: round - stint.joined + 1] for name, rows in stint.notes.items()},
+            bool(self.game.actions[round, seat]),
+            float(self.payoffs[round, seat]),
+            seat,
+            self.game.players,
+        )
+
+    def explain(self, seat: int, round: int) -> Explanation:
+        moment, stint = self.moment(seat, round), self.stint(seat, round)
+        verb = "volunteer" if self.game.actions[round, seat] == VOLUNTEER else "hold back"
+        if moment is None or stint is None:
+            return Explanation(f"A person chose to {verb}.", "person")
+        told = stint.setting.learner.explain(moment)
+        if moment.volunteered != bool(moment["intended"]):
+            meant = "hold back" if moment.volunteered else "volunteer"
+            return replace(told, why=f"It meant to {meant}, but was made to {verb}.", mode="forced")
+        return told
+
+    def note(self, seat: int, name: str) -> Array:
+        """A single-valued note over the whole game, NaN where it was not written."""
+        values = np.full(self.game.rounds, np.nan, np.float32)
+        for stint in self.stints[seat]:
+            written = stint.notes.get(name)
+            values[stint.joined :] = (
+                np.nan if written is None else written[: len(values) - stint.joined]
+            )
+        return values
+
+    def _plans(self, seat: int) -> Array:
+        plans = np.full(self.game.rounds, None, object)
+        choices = np.nan_to_num(self.note(seat, "choice"), nan=-1).astype(int)
+        for stint in self.stints[seat]:
+            names = np.array([*stint.setting.options(self.game.players), None], object)
+            plans[stint.joined :] = names[np.minimum(choices[stint.joined :], len(names) - 1)]
+        return plans
+
+    @cached_property
+    def rounds(self) -> "pd.DataFrame":
+        """A row for each round and player, as in rounds.csv."""
+        seats = range(self.game.players)
+        columns: dict[str, Any] = {"payoff": self.payoffs.ravel()}
+        columns["plan"] = np.column_stack([self._plans(seat) for seat in seats]).ravel()
+        for name in UPDATE_NOTES:
+            columns[name] = np.column_stack([self.note(seat, name) for seat in seats]).ravel()
+        columns["cost"] = self.costs.ravel()
+        strong = [int(seat == self.game.strong) for seat in seats]
+        columns["strong"] = np.full(self.costs.shape, strong).ravel()
+        return rounds_table(self.game).assign(**columns, condition=self.game.condition)

@@ -1,0 +1,33 @@
+"""Compiles kernels and learners ahead of need. Run as a program, it takes their names."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+
+from vod_engine.base.errors import InputError
+from vod_engine.base.folders import compiled_folder
+from vod_engine.learners import learners
+
+RECORDING = ("deal_one", "advance_one")
+BATCH = ("play_games",)
+
+
+def is_compiled(name: str) -> bool:
+    source = learners()[name].source if name in learners() else ""
+    with suppress(OSError):
+        return any(compiled_folder(name, source).glob("*/*.nbc"))
+    return False
+
+
+def warm_up(names: Iterable[str]) -> None:
+    from vod_engine.kernel.loop import kernel
+    from vod_engine.kernel.steps import compiled_step
+
+    for name in names:
+        # A learner that does not compile is reported when somebody plays it.
+        with suppress(InputError):
+            compiled_step(learners()[name]) if name in learners() else kernel(name)
+
+
+if __name__ == "__main__":
+    warm_up(sys.argv[1:])

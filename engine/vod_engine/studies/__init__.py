@@ -1,0 +1,1 @@
+"""Settings, presets and the study that fixes a result."""

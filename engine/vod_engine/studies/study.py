@@ -1,0 +1,360 @@
+"""A study fixes a result: the form edits it, a file stores it and the engine runs it."""
+
+import secrets
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any, TypeVar
+
+from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.names import free_name
+from vod_engine.base.parameters import Parameter
+from vod_engine.base.toml import plain
+from vod_engine.games.dataset import Dataset
+from vod_engine.games.experiment import experiment_target
+from vod_engine.games.game import PLAYERS, ROUNDS, Condition, thesis_conditions
+from vod_engine.games.protocols import PROTOCOL, Protocol
+from vod_engine.games.target import Target
+from vod_engine.studies.changes import PLAYER, Fork, Newcomer, NewCosts, Person
+from vod_engine.studies.presets import Preset, as_setting, describe, find_preset, preset_of
+from vod_engine.studies.setting import Setting
+
+MAX_CONDITIONS = 64
+
+GAMES = Parameter(
+    "games", "Games", 1000, "Games in each condition. Ten are too few to trust.",
+    low=1, high=10**7,
+)  # fmt: skip
+SEED = Parameter(
+    "seed", "Seed", 0, "Fixes all the dice, so a game can be replayed.", high=2**63 - 1
+)
+STREAM = Parameter(
+    "stream", "Stream", 0, "Each row of a sweep has its own dice; this picks that row's.",
+    high=2**31 - 1,
+)  # fmt: skip
+GAME = Parameter("game", "Game", 1, "Which of the seed's games to play.", low=1, high=GAMES.high)
+COLOUR = Parameter("colours", "Colour", 1, "A place in the palette.", low=1, high=10**6)
+Item = TypeVar("Item")
+SCALARS = (SEED, STREAM, PROTOCOL, ROUNDS, GAMES, GAME)
+
+
+def new_seed() -> int:
+    """Short enough to read out in class."""
+    return secrets.randbelow(1_000_000)
+
+
+def resized(seats: Sequence[Item], players: int) -> tuple[Item, ...]:
+    """Seats are dropped from the end, or the last one is repeated."""
+    return (*seats, *[seats[-1]] * players)[:players]
+
+
+@dataclass(frozen=True)
+class Study:
+    """Everything that fixes a result. It is immutable, and has the keys of a study file.
+
+    Args:
+        seats: A setting, or a preset's name, for each player.
+        conditions: The payoffs to play for; the experiment's three by default.
+        seed: Fixes all the dice. One is drawn by default.
+        stream: The row of a sweep whose dice to use.
+        protocol: "thesis" or "experiment".
+        rounds: The length of every game. None leaves it to the protocol.
+        games: How many games a run plays in each condition.
+        data: The games that fits compare with, in place of the 2016 figures.
+        condition: The name of the condition that `play` plays; the first by default.
+        game: Which of the seed's games `play` plays, from 1.
+        people: Those who take a learner's seat in that game.
+        forks: Changed copies of that game.
+        pinned: Other settings, or presets' names, kept for comparison.
+        sweep: The axes or the grid of a sweep.
+        fit: The options of a fit.
+        sets: Other sets of games, kept for comparison.
+        colours: A place in the palette for each of `pinned`, `data` and `sets`, in that order.
+    """
+
+    seats: tuple[Setting, ...]
+    conditions: tuple[Condition, ...] = field(default_factory=thesis_conditions)
+    seed: int = field(default_factory=new_seed)
+    stream: int = 0
+    protocol: Protocol = Protocol.THESIS
+    rounds: int | None = None
+    games: int = 1000
+    data: Dataset | None = None
+    condition: str = ""
+    game: int = 1
+    people: tuple[Person, ...] = ()
+    forks: tuple[Fork, ...] = ()
+    pinned: tuple[Setting, ...] = ()
+    # These two are plain tables, each checked by the module that uses it.
+    sweep: Mapping[str, Any] = field(default_factory=dict)
+    fit: Mapping[str, Any] = field(default_factory=dict)
+    sets: tuple[Dataset, ...] = ()
+    colours: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name, value in self._settled().items():
+            object.__setattr__(self, name, value)
+        PLAYERS.check(self.players)
+        for setting in self.seats:
+            setting.rows(self.players)
+        self._check_conditions()
+        self._check_interventions()
+        if len({each.name for each in self.all_sets}) < len(self.all_sets):
+            raise InputError("Two sets of games have the same name. Rename one.")
+
+    def _settled(self) -> dict[str, Any]:
+        """The fields in their own types, from names, lists and numpy's numbers."""
+        scalars = (each for each in SCALARS if each is not ROUNDS or self.rounds is not None)
+        fields: dict[str, Any] = {p.name: p.check(getattr(self, p.name)) for p in scalars}
+        fields["protocol"] = protocol = Protocol(fields["protocol"])
+        for name in ("conditions", "people", "forks", "sets"):
+            fields[name] = tuple(getattr(self, name))
+        for name in ("seats", "pinned"):
+            fields[name] = tuple(map(as_setting, getattr(self, name)))
+        given: set[object] = set(self.seats)
+        if self.rounds is None and len(given) == 1 and isinstance(preset := given.pop(), str):
+            fields["rounds"] = find_preset(preset).rounds_under(protocol)
+        colours = tuple(int(COLOUR.check(colour)) for colour in self.colours)
+        shown = len(self.pinned) + (self.data is not None) + len(self.sets)
+        fields["colours"] = colours if len(colours) == shown else tuple(range(1, shown + 1))
+        return fields | {"sweep": plain(self.sweep), "fit": plain(self.fit)}
+
+    def _check_conditions(self) -> None:
+        names = [condition.name for condition in self.conditions]
+        if not 1 <= len(names) <= MAX_CONDITIONS or len(set(names)) < len(names):
+            raise InputError(f"conditions must be 1 to {MAX_CONDITIONS}, each with its own name.")
+        for condition in self.conditions:
+            if condition.players != self.players:
+                raise InputError(
+                    f"costs of '{condition.name}' has {condition.players} values for "
+                    f"{self.players} players. Give one cost a player."
+                )
+        wanted = str(self.condition).strip() or names[0]
+        matches = [name for name in names if name.strip().lower() == wanted.lower()]
+        if not matches:
+            raise unknown("condition", self.condition, names)
+        object.__setattr__(self, "condition", wanted if wanted in names else matches[0])
+
+    def _check_interventions(self) -> None:
+        player = replace(PLAYER, high=self.players)
+        seated = [player.check(person.player) for person in self.people]
+        if len(set(seated)) < len(seated):
+            raise InputError("Two people have the same player number. Give each their own.")
+        for change in (change for fork in self.forks for change in fork.changes):
+            if change.round > self.length:
+                raise InputError(
+                    f"A fork starts in round {change.round}, but the game would have only "
+                    f"{self.length} rounds. Remove the fork, or keep the game longer."
+                )
+            if not isinstance(change, NewCosts):
+                player.check(change.player)
+            elif len(change.costs) != self.players:
+                raise InputError(f"A fork's costs must have {self.players} values, one a player.")
+            if isinstance(change, Newcomer):
+                if change.player in seated:
+                    raise InputError(
+                        f"A person has seat {change.player}. Replace a learner instead."
+                    )
+                change.setting.rows(self.players)
+
+    @classmethod
+    def of(cls, setting: Setting | str, players: int | None = None, **fields: Any) -> "Study":
+        """A study with the same setting in every seat.
+
+        Args:
+            setting: A setting, or a preset's name.
+            players: The group size; by default that of the conditions, or 3.
+            **fields: Any other arguments of `Study`.
+        """
+        if fields.get("data"):
+            fields.setdefault("conditions", fields["data"].conditions)
+        conditions = tuple(fields.pop("conditions", ())) or thesis_conditions(players or 3)
+        seats: Any = (setting,) * int(PLAYERS.check(players or conditions[0].players))
+        return cls(seats, conditions, **fields)
+
+    def replace(self, **changes: Any) -> "Study":
+        """A copy with `changes` to its fields. Pins and sets that stay keep their colours."""
+        changed = replace(self, **changes)
+        same = "colours" in changes or changes.keys().isdisjoint(("pinned", "data", "sets"))
+        return changed if same else changed._coloured_like(self)
+
+    def _coloured_like(self, other: "Study") -> "Study":
+        held = [other.colour_of.get(key) for key in self._shown]
+        free = (place for place in count(1) if place not in held)
+        return replace(self, colours=tuple(place or next(free) for place in held))
+
+    def with_setting(self, setting: Setting | str) -> "Study":
+        """A copy with `setting`, or the preset of that name, in every seat."""
+        return self.replace(seats=(as_setting(setting),) * self.players)
+
+    def with_preset(self, name: str, seats: Collection[int]) -> "Study":
+        """A copy with the preset of that `name` in these `seats`, counted from 0."""
+        preset, before = find_preset(name), self.preset
+        # A length that came with the last preset goes with it; one that the user typed stays.
+        inherited = before is not None and before.rounds == self.rounds
+        takes_length = self.protocol.rounds and (preset.rounds or inherited)
+        return self.replace(
+            seats=[preset.setting if n in seats else old for n, old in enumerate(self.seats)],
+            rounds=preset.rounds if takes_length else self.rounds,
+        )
+
+    def with_protocol(self, protocol: str, **changes: Any) -> "Study":
+        """A copy whose games take the length that goes with `protocol`, with other `changes`."""
+        rounds = self.preset and self.preset.rounds_under(Protocol.named(protocol))
+        return self.replace(protocol=protocol, rounds=rounds, **changes)
+
+    def with_conditions(self, conditions: Sequence[Condition], **changes: Any) -> "Study":
+        """A copy that plays `conditions` with as many seats as they have, and other `changes`."""
+        players = conditions[0].players
+        if players != self.players:
+            changes = {"people": (), "forks": ()} | changes
+        if self.condition not in [condition.name for condition in conditions]:
+            changes.setdefault("condition", "")
+        return self.replace(seats=resized(self.seats, players), conditions=conditions, **changes)
+
+    def with_players(self, players: int) -> "Study":
+        """A copy for so many `players`. Added ones are like the last one, and pay what it does."""
+        size = int(PLAYERS.check(players))
+        return self.with_conditions(
+            [replace(c, costs=resized(c.costs, size)) for c in self.conditions]
+        )
+
+    def with_payoffs(self, payoffs: Condition) -> "Study":
+        """A copy whose game on screen is played for `payoffs`.
+
+        The experiment's conditions keep their payoffs, or their human figures would not apply. A
+        change to one of them therefore adds a condition named `custom`.
+        """
+        study = self.with_players(payoffs.players)
+        if payoffs == study.payoffs:
+            return study
+        by_name = {condition.name: condition for condition in study.conditions}
+        if study.payoffs in thesis_conditions(study.players) and not study.data:
+            payoffs = replace(payoffs, name=free_name("custom", by_name.__contains__))
+        by_name[payoffs.name] = payoffs
+        return study.with_conditions(list(by_name.values()), condition=payoffs.name)
+
+    def with_data(self, data: Dataset | None, players: int | None = None) -> "Study":
+        """A copy that plays as these people did, and is fitted to them.
+
+        Args:
+            data: The new target, or None for the 2016 figures. The old one joins `sets`.
+            players: Which of the set's group sizes to play; by default the commonest.
+        """
+        conditions = thesis_conditions()
+        if data:
+            size = players or data.group_sizes[0]
+            conditions = tuple(each for each in data.conditions if each.players == size)
+            if not conditions:
+                sizes = data.group_sizes
+                raise InputError(f"{data.name} has no groups of {size}. Choose from {sizes}.")
+        others = [each for each in self.all_sets if not data or each.name != data.name]
+        changes = {"protocol": Protocol.EXPERIMENT, "rounds": None, "people": (), "forks": ()}
+        return self.with_conditions(conditions, data=data, sets=others, **changes)
+
+    def with_set(self, data: Dataset) -> "Study":
+        """A copy that keeps `data`, in place of any set with its name."""
+        if self.data and self.data.name == data.name:
+            same = data.conditions == self.data.conditions
+            return self.replace(data=data) if same else self.with_data(data)
+        by_name = {each.name: each for each in (*self.sets, data)}
+        return self.replace(sets=list(by_name.values()))
+
+    def keeping(self, other: "Study") -> "Study":
+        """A copy that takes over the pins and the sets of games of `other`, with their colours."""
+        sets = [each for each in other.all_sets if not self.data or each.name != self.data.name]
+        pinned = tuple(dict.fromkeys((*self.pinned, *other.pinned)))
+        return self.replace(pinned=pinned, sets=sets)._coloured_like(other)
+
+    def without_set(self, name: str) -> "Study":
+        """A copy without the set of games that has this `name`, even if it is the target."""
+        study = self.with_data(None) if self.data and self.data.name == name else self
+        return study.replace(sets=[each for each in study.sets if each.name != name])
+
+    @property
+    def all_sets(self) -> tuple[Dataset, ...]:
+        """Its sets of games, the target first."""
+        return (self.data, *self.sets) if self.data else self.sets
+
+    @property
+    def colour_of(self) -> dict[Setting | str, int]:
+        """The place in the palette of each pinned setting, and of each set by its name."""
+        return dict(zip(self._shown, self.colours, strict=True))
+
+    @property
+    def _shown(self) -> tuple[Setting | str, ...]:
+        return (*self.pinned, *(each.name for each in self.all_sets))
+
+    @property
+    def players(self) -> int:
+        """The group size."""
+        return len(self.seats)
+
+    @property
+    def setting(self) -> Setting | None:
+        """The setting in every seat, or None if they differ."""
+        return self.seats[0] if len(set(self.seats)) == 1 else None
+
+    @property
+    def preset(self) -> Preset | None:
+        """The preset in every seat, if there is one."""
+        return preset_of(self.setting) if self.setting else None
+
+    @property
+    def title(self) -> str:
+        """A short name for its learners: the preset's, or the model's."""
+        return describe(self.setting) if self.setting else "Mixed seats"
+
+    @property
+    def models(self) -> str:
+        """The model's name, or each seat's if they differ."""
+        names = [seat.model for seat in self.seats]
+        return ", ".join(names) if len(set(names)) > 1 else names[0]
+
+    @property
+    def target(self) -> Target:
+        """The human figures that fits compare with."""
+        return self.data.target(self.protocol) if self.data else experiment_target(self.protocol)
+
+    @property
+    def lengths(self) -> tuple[tuple[int, ...], ...]:
+        """For each condition, the rounds of its games, taken in turn."""
+        if rounds := self.rounds or self.protocol.rounds:
+            return ((rounds,),) * len(self.conditions)
+        return tuple(self.target.lengths_of(condition.name) for condition in self.conditions)
+
+    @property
+    def caveats(self) -> list[str]:
+        """Sentences on the ways in which its fit compares unlike games."""
+        notes, names = [], [each.name for each in self.conditions]
+        for each in self.conditions:
+            named, alike = (
+                self.target.find(each.name, self.players),
+                self.target.matching(each.terms),
+            )
+            if named and named.condition != each:
+                notes.append(f"The humans played '{each.name}' for other payoffs.")
+            elif alike and not named and alike.condition.name not in names:
+                notes.append(
+                    f"'{each.name}' has the payoffs of the humans' '{alike.condition.name}'. "
+                    "Give it that name to get its fit."
+                )
+        if self.lengths != self.with_protocol(self.protocol, forks=()).lengths:
+            notes.append(f"Games last {self.length:,} rounds, which is not this protocol's length.")
+        return notes
+
+    @property
+    def condition_index(self) -> int:
+        """The place of `condition` among the conditions, from 0."""
+        return [condition.name for condition in self.conditions].index(self.condition)
+
+    @property
+    def payoffs(self) -> Condition:
+        """The condition of the game that `play` plays."""
+        return self.conditions[self.condition_index]
+
+    @property
+    def length(self) -> int:
+        """The rounds of the game that `play` plays."""
+        lengths = self.lengths[self.condition_index]
+        return lengths[(self.game - 1) % len(lengths)]

@@ -1,0 +1,151 @@
+"""Studies as versioned TOML. Reading one never runs code. See docs/file-formats.md."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from vod_engine.base.errors import InputError
+from vod_engine.base.files import write_text
+from vod_engine.base.toml import Table, check_keys, read_each, read_toml
+from vod_engine.games.game import PLAYERS
+from vod_engine.studies.changes import Change, Force, Fork, Newcomer, NewCosts, Person
+from vod_engine.studies.presets import find_preset
+from vod_engine.studies.setting import Setting
+from vod_engine.studies.stored_sets import read_condition, read_set, set_text
+from vod_engine.studies.study import COLOUR, SCALARS, Study
+
+FORMAT = 2
+"""The newest. A study is written as format 1 unless it holds something that format 1 cannot."""
+
+
+def save_study(study: Study, path: Path | str) -> None:
+    """Write `study` to the TOML file at `path`, whole or not at all."""
+    write_text(study_text(study), Path(path))
+
+
+def load_study(path: Path | str) -> Study:
+    """The study in the TOML file at `path`, of this release or an earlier one."""
+    table = read_toml(Path(path))
+    try:
+        return study_from_table(table)
+    except InputError as error:
+        raise InputError(f"{Path(path).name}: {error}") from error
+
+
+def study_text(study: Study) -> str:
+    table: dict[str, Any] = {"format": _format(study)}
+    table |= {each.name: getattr(study, each.name) for each in SCALARS}
+    table["condition"] = study.condition
+    table["colours"] = study.colours if _has_own_colours(study) else ()
+    if study.setting:
+        table["setting"] = _setting_table(study.setting)
+    else:
+        table["seats"] = [_setting_table(setting) for setting in study.seats]
+    table |= {
+        "conditions": [asdict(condition) for condition in study.conditions],
+        "people": [asdict(person) for person in study.people],
+        "forks": [{"changes": [_change_table(c) for c in fork.changes]} for fork in study.forks],
+        "pinned": [_setting_table(setting) for setting in study.pinned],
+        "sweep": study.sweep,
+        "fit": study.fit,
+    }
+    text = tomli_w.dumps({key: value for key, value in table.items() if value or key == "seed"})
+    sets = (set_text(each, target=each is study.data) for each in study.all_sets)
+    return "\n".join([text, *sets])
+
+
+def _has_own_colours(study: Study) -> bool:
+    return study.colours != tuple(range(1, len(study.colours) + 1))
+
+
+def _format(study: Study) -> int:
+    newer = study.sets or _has_own_colours(study) or (study.data and study.data.assumed)
+    return FORMAT if newer else 1
+
+
+def _setting_table(setting: Setting) -> Table:
+    return {"model": setting.model} | setting.values
+
+
+def _change_table(change: Change) -> Table:
+    if isinstance(change, Newcomer):
+        return vars(change) | {"setting": _setting_table(change.setting)}
+    return vars(change)
+
+
+def study_from_table(table: Table) -> Study:
+    version = table.get("format")
+    if version not in range(1, FORMAT + 1):
+        newer = isinstance(version, int) and version > FORMAT
+        fix = "Update VOD Lab to open it." if newer else f"Start a study with format = {FORMAT}."
+        raise InputError(f"format is {'missing' if version is None else repr(version)}. {fix}")
+    plain = [*(each.name for each in SCALARS), "condition", "sweep", "fit"]
+    parts = [
+        "setting",
+        "seats",
+        "conditions",
+        "people",
+        "forks",
+        "pinned",
+        "data",
+        "sets",
+        "colours",
+    ]
+    check_keys(table, "the study", "format", [*plain, *parts])
+    if ("setting" in table) == ("seats" in table):
+        raise InputError("Give either one [setting] for all players or a [[seats]] for each.")
+    fields = {key: table[key] for key in plain if key in table}
+    for key in ("sweep", "fit"):
+        if not isinstance(fields.get(key, {}), dict):
+            raise InputError(f"{key} must be a table of keys and values.")
+    fields |= {
+        "people": read_each(table, "people", _person),
+        "forks": read_each(table, "forks", _fork),
+        "pinned": read_each(table, "pinned", setting_from_table),
+        "data": read_set(table["data"]) if "data" in table else None,
+        "sets": read_each(table, "sets", read_set),
+        "colours": read_each(table, "colours", COLOUR.check),
+    }
+    if "conditions" in table:
+        fields["conditions"] = read_each(table, "conditions", read_condition)
+    if "setting" in table:
+        setting = setting_from_table(table["setting"])
+        if "preset" in table["setting"]:
+            # By name, so that the preset's rounds come too.
+            study = Study.of(table["setting"]["preset"], **fields)
+            return study.with_setting(setting)
+        return Study.of(setting, **fields)
+    seats = read_each(table, "seats", setting_from_table)
+    PLAYERS.check(len(seats))
+    return Study.of(seats[0], len(seats), **fields).replace(seats=seats)
+
+
+def setting_from_table(table: object) -> Setting:
+    if not isinstance(table, dict) or not ("model" in table or "preset" in table):
+        raise InputError('A setting must be a table with a model, such as model = "coordinatex".')
+    values = {key: value for key, value in table.items() if key != "preset"}
+    if "preset" in table:
+        return find_preset(table["preset"]).setting.replace(**values)
+    return Setting(**values)
+
+
+def _person(table: object) -> Person:
+    entry = check_keys(table, "a person", "player", ["choices"])
+    return Person(entry["player"], entry.get("choices", ""))
+
+
+def _fork(table: object) -> Fork:
+    return Fork(read_each(check_keys(table, "a fork", "changes"), "changes", _change))
+
+
+def _change(table: object) -> Change:
+    entry = check_keys(table, "a change", "round", ["player", "action", "costs", "setting"])
+    if "costs" in entry:
+        check_keys(entry, "a change of costs", "round costs")
+        return NewCosts(**entry)
+    check_keys(entry, "a change", f"round player {'setting' if 'setting' in entry else 'action'}")
+    if "setting" in entry:
+        return Newcomer(entry["round"], entry["player"], setting_from_table(entry["setting"]))
+    return Force(**entry)

@@ -1,0 +1,1 @@
+"""What every view uses: the document, workers, commands, dialogs and the theme."""

@@ -1,0 +1,1 @@
+"""The application around the views: its window, menus, files and recovery."""

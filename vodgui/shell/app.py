@@ -1,0 +1,77 @@
+"""The `vodgui` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from vod_engine.base.startup import start_lean
+
+if TYPE_CHECKING:
+    from vodgui.shell.window import Window
+
+# Seconds that a busy worker may hold the GIL. One repaint takes the GIL about a thousand times, so
+# Python's usual 5 ms would freeze the window.
+SWITCH_INTERVAL = 0.00001
+
+
+def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window":
+    from vod_engine.base.errors import InputError
+    from vod_engine.learners import learner_problems
+    from vodgui.core import warm_up
+    from vodgui.core.dialogs import preferences
+    from vodgui.core.theme import theme
+    from vodgui.shell.bindings import THEMES, bind_commands
+    from vodgui.shell.collector import Collector
+    from vodgui.shell.window import Window
+
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    choice = str(preferences().value("theme"))
+    theme.apply(choice if choice in THEMES else "system")
+    window = Window()
+    bind_commands(window)
+    Collector(window)
+    window.show()
+
+    def begin() -> None:
+        warm_up.start(window.document.study)
+        for problem in learner_problems():
+            window.document.complain(InputError(str(problem)))
+        if recover:
+            window.recovery.recover()
+        if paths:
+            window.open_paths(list(paths))
+        window.play.session.load()
+
+    # Not before the first paint, since importing the compiler competes with it.
+    window.painted.connect(begin, Qt.ConnectionType.QueuedConnection)
+    return window
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="vodgui", description="The VOD Lab window.")
+    parser.add_argument("files", nargs="*", type=Path, help="A study, or files of games.")
+    parser.add_argument("--self-test", type=Path, metavar="DIR", help="Play, export and exit.")
+    arguments = parser.parse_args(words)
+    start_lean()
+    app = QApplication(["vodgui"])
+    app.setApplicationName("VOD Lab")
+    app.setDesktopFileName("vod-lab")
+
+    from vodgui.core import warm_up
+    from vodgui.shell.crash import CrashDialog
+
+    window = open_window(arguments.files, recover=not arguments.self_test)
+    try:
+        if arguments.self_test:
+            from vodgui.shell.self_test import self_test
+
+            return self_test(window, arguments.self_test)
+        sys.excepthook = CrashDialog(window).report
+        return app.exec()
+    finally:
+        warm_up.stop()

@@ -1,0 +1,101 @@
+"""Shows which column was taken for what, and lets the user say otherwise."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from vod_engine.data import ROLE_HELP, OpenQuestion, Roles, Table
+from vod_engine.data.roles import SEVERAL, SINGLE
+from vod_engine.games.game import BENEFIT
+from vodgui.panel.fields import Field
+from vodgui.views.data.importer import Importer
+from vodgui.widgets.basics import Choice, Entry, column, label
+
+COSTS_HELP = (
+    "A cost a player, as in 20, 40, 40. For several conditions: cheap = 10, 40; dear = 30, 40."
+)
+TITLES = {
+    "strong": "Strong player",
+    "volunteer": "Volunteer means",
+    "players": "Player columns",
+    "session": "Session columns",
+}
+
+
+class RolesForm(QWidget):
+    def __init__(self, importer: Importer) -> None:
+        super().__init__()
+        self.importer = importer
+        self.picker = Choice("Table", lambda _: self.refresh())
+        self.picker_field = Field("Table", "Which of the tables these roles are for.", self.picker)
+        self.choices = {
+            role: Choice(TITLES.get(role, role.capitalize()), partial(self._assign, role))
+            for role in (*SINGLE[:4], "volunteer", *SINGLE[4:])
+        }
+        self.entries = {role: Entry(TITLES[role], partial(self._enter, role)) for role in SEVERAL}
+        for entry in self.entries.values():
+            entry.setPlaceholderText("none")
+        controls: dict[str, QWidget] = {**self.choices, **self.entries}
+        fields = [
+            Field(each.accessibleName(), ROLE_HELP[role], each) for role, each in controls.items()
+        ]
+        self.costs = Entry("Costs in the lab", self._enter_costs)
+        self.costs.setPlaceholderText("not stated")
+        self.benefit = Entry(
+            "Benefit in the lab", lambda t: importer.state_payoff("benefit", t or None)
+        )
+        self.benefit.setPlaceholderText("not stated")
+        fields += [
+            Field("Costs K", COSTS_HELP, self.costs),
+            Field("Benefit U", BENEFIT.help, self.benefit),
+        ]
+        self.setLayout(
+            column(label("How to read it", "heading"), self.picker_field, *fields, spacing=2)
+        )
+
+    @property
+    def table(self) -> Table:
+        return self.importer.reading.tables[self.picker.currentIndex()]
+
+    def _assign(self, role: str, value: str) -> None:
+        self.importer.assign(self.table, role, value)
+
+    def _enter(self, role: str, text: str) -> None:
+        self.importer.assign(self.table, role, tuple(name.strip() for name in text.split(",")))
+
+    def _enter_costs(self, text: str) -> None:
+        stated = (part.rpartition("=") for part in text.split(";") if part.strip())
+        costs = {name.strip(): values.replace(",", " ").split() for name, _, values in stated}
+        self.importer.state_payoff("costs", costs)
+
+    def show_reading(self) -> None:
+        reading = self.importer.reading
+        self.setVisible(bool(reading.tables))
+        if not reading.payoffs:
+            self.costs.clear()
+            self.benefit.clear()
+        self.picker_field.setVisible(len(reading.tables) > 1)
+        self.picker.offer([(table.name, number) for number, table in enumerate(reading.tables)])
+        if reading.problem and reading.problem.table in reading.tables:
+            self.picker.setCurrentIndex(reading.tables.index(reading.problem.table))
+        if reading.tables:
+            self.refresh()
+
+    def refresh(self) -> None:
+        reading, table = self.importer.reading, self.table
+        roles = reading.taken[self.picker.currentIndex()]
+        asked = reading.problem.role if isinstance(reading.problem, OpenQuestion) else ""
+        for role, choice in self.choices.items():
+            names = _values(table, roles) if role == "volunteer" else table.names
+            entries = [("none", "")] * (role != "volunteer") + [(name, name) for name in names]
+            choice.setPlaceholderText("choose…" if role == asked else "none")
+            choice.offer(entries, None if role == asked else getattr(roles, role) or "")
+        for role, entry in self.entries.items():
+            entry.put(", ".join(roles.columns_of(role)))
+
+
+def _values(table: Table, roles: Roles) -> list[str]:
+    columns = [
+        name for name in roles.players or roles.columns_of("decision") if name in table.columns
+    ]
+    return list(dict.fromkeys(value for name in columns for value in table.distinct(name, 20)))

@@ -1,0 +1,238 @@
+"""Games from a lab or a class: how they were read, their LNI, and each one's raster."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+
+from vod_engine import data as engine_data
+from vod_engine.base.errors import InputError
+from vod_engine.comparison.panels import legend_entries
+from vod_engine.comparison.series import Series
+from vod_engine.data import SUFFIXES, OpenQuestion
+from vod_engine.games.dataset import Dataset
+from vod_engine.games.game import Game
+from vodgui.core import dialogs
+from vodgui.core.commands import Command, Commands
+from vodgui.core.document import Document
+from vodgui.core.exports import Export, Kind, panels_export, shown_table_export, table_export
+from vodgui.games.bars import LniBars, panel_columns
+from vodgui.games.tabs import GameTabs
+from vodgui.views.data.importer import Importer
+from vodgui.views.data.roles_form import RolesForm
+from vodgui.views.view import View, ViewName
+from vodgui.widgets.basics import (
+    STRETCH,
+    Button,
+    Choice,
+    Entry,
+    ProgressBar,
+    card,
+    clear,
+    column,
+    em,
+    framed,
+    label,
+    row,
+    scrolled,
+    squeezable,
+)
+from vodgui.widgets.plot import CENTRE, Legend, copyable
+from vodgui.widgets.table import Table
+
+INVITATION = (
+    "Drop files here.\n\nCSV, Excel, oTree, z-Tree and Stata files all work, with a row for each "
+    "decision or a column for each player.\n"
+    "Only the decisions, and the ids that group them, are kept."
+)
+TYPED = "Typed sequence"
+FINDINGS, MOST_FINDINGS = ("Found", "Left out", "Missing", "Too short"), 4
+STRONG_ONLY = "Solitary counts only the strong player, where there is one."
+PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_ANSWERS = 200, 60, 8
+
+
+class DataView(View):
+    uses_panel = False
+
+    def __init__(self, document: Document, commands: Commands) -> None:
+        super().__init__()
+        self.document = document
+        self.importer = importer = Importer(self, document)
+        self.roles = RolesForm(importer)
+        self.sequence = Entry("Sequence of sole volunteers", self._enter_sequence)
+        self.sequence.setPlaceholderText("or type who volunteered: 1112312123")
+        self.notes = label(style="muted", wrap=True)
+        self.use = Button("Use as the target", self._use, "target", primary=True)
+        self.use.setToolTip("Let models play as these people did, and fit the models to them")
+        sources = row(
+            (Button("Open files…", commands[Command.IMPORT].trigger), 1),
+            (Button("Paste", commands[Command.PASTE_GAMES].trigger), 1),
+        )
+        progress = ProgressBar("Progress of the import", importer.worker)
+        form = framed(
+            column(
+                sources,
+                self.sequence,
+                progress,
+                self.roles,
+                squeezable(self.notes),
+                STRETCH,
+                margin=12,
+            )
+        )
+        side = framed(column((scrolled(form), 1), row(self.use, margin=12), spacing=0), "panel")
+        side.setFixedWidth(em(self, 17.6))
+        self.sets = Choice("Set of games", importer.pick)
+        self.sets.setFixedWidth(em(self, 14))
+        self.remove = Button("Remove", self._remove)
+        self.remove.setToolTip("Take this set of games out of the study")
+        self.counting, self.bars, self.legend = (
+            squeezable(label(style="muted")),
+            LniBars(),
+            Legend(),
+        )
+        heading = row(self.sets, self.remove, (self.counting, 1))
+        self.findings = label(style="muted", wrap=True)
+        self.main_picture = card(
+            heading, self.findings, (scrolled(self.bars, sideways=True), 1), self.legend
+        )
+        copyable(self.main_picture, "LNI of the imported games")
+        self.lni_table, self.preview = (
+            Table("LNI", left=2),
+            Table("Preview of the file", left=PREVIEW_COLUMNS),
+        )
+        self.details: GameTabs = GameTabs(
+            {"LNI table": lambda: card(self.lni_table), "File": lambda: card(self.preview)},
+            "Gallery",
+        )
+        self.details.opened.connect(self._open_game)
+        self.question, self.answers = label(style="heading", wrap=True), row()
+        self.asking = card(self.question, self.answers)
+        invitation = label(INVITATION, "muted", wrap=True)
+        invitation.setAlignment(CENTRE)
+        self.empty = card(invitation, margin=40)
+        parts = ((self.empty, 1), self.asking, (self.main_picture, 4), (self.details, 5))
+        self.setLayout(row(side, (column(*parts, margin=10), 1), spacing=0))
+        self.active = False
+        document.changed.connect(self._follow_study)
+        document.opened.connect(importer.forget)
+        importer.changed.connect(self._show_reading)
+        self.roles.picker.activated.connect(self._show_preview)
+        self._show_reading()
+
+    def entered(self) -> None:
+        self.active = True
+        self._follow_study()
+
+    def left(self) -> None:
+        self.active = False
+
+    def _follow_study(self) -> None:
+        if self.active:
+            self.importer.follow_study()
+            self._list_sets()
+
+    def _list_sets(self) -> None:
+        names = [each.name for each in self.document.study.all_sets]
+        self.sets.offer([(name, name) for name in names], self.importer.reading.name)
+
+    def _remove(self) -> None:
+        name = self.importer.reading.name
+        self.document.edit("removal of games", lambda study: study.without_set(name))
+
+    def choose_files(self) -> None:
+        kinds = f"Games ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        if paths := dialogs.ask_for_files(self, "Import games", kinds, several=True):
+            self.read_files(paths)
+
+    def read_files(self, paths: Sequence[Path]) -> None:
+        self.importer.read(lambda job: engine_data.read_files(paths, job.progress))
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        self.importer.read(lambda job: [engine_data.read_text(text, progress=job.progress)])
+
+    def _enter_sequence(self, text: str) -> None:
+        if text.strip():
+            # Editing the sequence on show corrects it, and does not add a set.
+            shown = self.importer.reading
+            name = shown.name if shown.tables and shown.tables[0].name == TYPED else ""
+            self.importer.read(lambda _: [engine_data.read_sequence(text, name=TYPED)], name)
+
+    def _use(self) -> None:
+        data = self.importer.reading.data
+        if data and self.document.edit("change of target", lambda study: study.with_data(data)):
+            self.wants_view.emit(ViewName.COMPARE)
+
+    def _open_game(self, series: Series, game: Game) -> None:
+        if isinstance(series.source, Dataset):
+            self.wants_game.emit(series.source.only(game, series.condition))
+
+    def _show_reading(self) -> None:
+        reading = self.importer.reading
+        data, problem = reading.data, reading.problem
+        self.empty.setVisible(not (data or problem))
+        self.asking.setVisible(problem is not None)
+        self.main_picture.setVisible(data is not None)
+        self.details.setVisible(bool(data or problem))
+        self.details.bar.setVisible(data is not None)
+        self.details.offer("File", bool(reading.tables))
+        if problem or self.details.name == "File":
+            self.details.select("File" if problem else "Gallery")
+        self.use.setEnabled(data is not None)
+        # What was found stands beside the results, where it cannot scroll out of sight.
+        found = [note for note in reading.notes if note.startswith(FINDINGS)]
+        self.findings.setText(" ".join(found[:MOST_FINDINGS]))
+        self.notes.setText("\n\n".join(n for n in reading.notes if n not in found[:MOST_FINDINGS]))
+        self.roles.show_reading()
+        self._show_preview()
+        self._show_question()
+        strong = data and any(condition.strong is not None for condition in data.conditions)
+        self.counting.setText(STRONG_ONLY * bool(strong))
+        self._list_sets()
+        self.bars.show_panels(reading.panels)
+        self.legend.show_entries(legend_entries(reading.panels))
+        self.lni_table.show_columns(panel_columns(reading.panels))
+        self.details.show_panels(reading.panels)
+
+    def _show_preview(self) -> None:
+        if self.importer.reading.tables:
+            table = self.roles.table
+            rows = range(min(len(table), PREVIEW_ROWS))
+            names = table.names[:PREVIEW_COLUMNS]
+            self.preview.show_columns(
+                {name: [table.columns[name][r] for r in rows] for name in names}
+            )
+
+    def _show_question(self) -> None:
+        problem = self.importer.reading.problem
+        clear(self.answers)
+        self.question.setText(problem.problem if problem else "")
+        if isinstance(problem, OpenQuestion) and problem.role != "players":
+            for answer in problem.candidates[:MOST_ANSWERS]:
+                assign = partial(self.importer.assign, problem.table, problem.role, answer)
+                self.answers.addWidget(
+                    Button(answer[:30].replace("&", "&&") or "None", assign, primary=True)
+                )
+        self.answers.addWidget(label("The columns can be set on the left.", "muted"))
+        self.answers.addStretch(1)
+
+    def export(self, kind: Kind) -> Export | None:
+        if (data := self.importer.reading.data) is None:
+            raise InputError("There are no games here to export yet.")
+        if kind is Kind.FIT and data is not self.document.study.data:
+            raise InputError(
+                "A fit compares a model with these games. Use them as the target first."
+            )
+        tables = {
+            Kind.GAMES: lambda _: engine_data.labelled_games_table(data),
+            Kind.LNI: lambda _: engine_data.lni_table(data),
+            Kind.ROUNDS: lambda _: engine_data.decisions_table(data),
+        }
+        if kind is Kind.SHOWN_TABLE:
+            return shown_table_export(panel_columns(self.importer.reading.panels))
+        if kind is Kind.FIGURE:
+            panels = self.importer.reading.panels
+            return panels_export(lambda _: panels)
+        return table_export(tables[kind]) if kind in tables else None

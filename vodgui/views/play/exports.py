@@ -1,0 +1,57 @@
+"""What can be exported of the game on show."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QFont
+
+from vod_engine.base.errors import InputError
+from vod_engine.games.dataset import Dataset
+from vod_engine.games.tables import games_table, rounds_table
+from vodgui.core.exports import Export, Kind, figure_export, table_export
+from vodgui.views.play.session import Session, Track
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _own_game_export(data: Dataset, kind: Kind) -> Export:
+    """For a game that people played, these tables are of that game and not of a simulation."""
+    if kind is Kind.FIT:
+        raise InputError("A fit is of a model's games. Export it from Compare.")
+
+    def make(job: object) -> "pd.DataFrame":
+        from vod_engine.data import lni_table
+
+        return games_table(data.games) if kind is Kind.GAMES else lni_table(data)
+
+    return table_export(make)
+
+
+def _figure(tracks: Sequence[Track], job: object) -> object:
+    from vod_engine.figures import game_figure
+
+    return game_figure([each.game for each in tracks], [each.title for each in tracks])
+
+
+def export_game(session: Session, kind: Kind, font: QFont) -> Export | None:
+    track, tracks = session.track, session.tracks
+    if track is None or not track.game.rounds:
+        if kind is Kind.ROUNDS:
+            raise InputError("No round has been played yet.")
+        return None
+    if kind is Kind.ROUNDS:
+        recording = track.recording
+        return table_export(lambda _: recording.rounds if recording else rounds_table(track.game))
+    study = session.document.study
+    if kind in (Kind.GAMES, Kind.LNI, Kind.FIT) and (session.imported or study.people):
+        own = session.imported or Dataset("", (track.game,), (study.payoffs,))
+        return _own_game_export(own, kind)
+    if kind is Kind.FIGURE:
+        return figure_export("game", partial(_figure, tracks))
+    if kind is Kind.GIF:
+        from vodgui.views.play.gif import save_gif
+
+        return Export(("gif",), lambda path, job: save_gif(track, path, font, job.progress), "game")
+    return None

@@ -1,0 +1,108 @@
+"""Forks of the game at the cursor, and whether its norm survives them."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from vod_engine.games.game import costs_text
+from vod_engine.games.survival import survival_verdict
+from vod_engine.studies.changes import Change, Force, Fork, Newcomer, NewCosts
+from vod_engine.studies.presets import find_preset, presets
+from vod_engine.studies.study import Study
+from vodgui.panel.game import read_costs
+from vodgui.views.play.session import Session
+from vodgui.widgets.basics import STRETCH, Button, Choice, Entry, card, column, label, row, scrolled
+
+
+class WhatIf(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.document = session, session.document
+        self.heading = label(style="heading")
+        self.player, self.newcomer = Choice("Player to change"), Choice("Newcomer's setting")
+        self.costs = Entry("New costs")
+        self.volunteer = Button("volunteered", lambda: self._force("C"))
+        self.hold_back = Button("held back", lambda: self._force("D"))
+        self.swap = Button("Swap in", self._swap)
+        self.reprice = Button("Change costs", self._reprice)
+        self.extend = QCheckBox("Add to the fork on show")
+        self.remove = Button("Remove this fork", self._remove)
+        self.verdict = label(wrap=True)
+        grid = QGridLayout()
+        grid.addWidget(self.player, 0, 0)
+        grid.addLayout(row(self.volunteer, self.hold_back), 0, 1, 1, 2)
+        for line, parts in enumerate(
+            [(label("were replaced by"), self.newcomer, self.swap),
+             (label("the costs became"), self.costs, self.reprice)], 1,
+        ):  # fmt: skip
+            for place, part in enumerate(parts):
+                grid.addWidget(part, line, place)
+        self.controls = card(self.heading, grid, self.extend, STRETCH)
+        outcome = card(
+            label("Does the norm survive?", "heading"),
+            self.verdict,
+            STRETCH,
+            row(self.remove, STRETCH),
+        )
+        both = QWidget()
+        both.setLayout(row((self.controls, 1), (outcome, 1)))
+        self.setLayout(column(scrolled(both)))
+        self.offered: tuple[float, ...] = ()
+
+    @property
+    def round(self) -> int:
+        return max(self.session.round, 1)
+
+    def _force(self, action: str) -> None:
+        self._fork(lambda: Force(self.round, self.player.currentIndex() + 1, action))
+
+    def _swap(self) -> None:
+        seat, name = self.player.currentIndex(), self.newcomer.value
+        setting = find_preset(str(name)).setting if name else self.document.study.seats[seat]
+        self._fork(lambda: Newcomer(self.round, seat + 1, setting))
+
+    def _reprice(self) -> None:
+        self._fork(lambda: NewCosts(self.round, read_costs(self.costs.text())))
+
+    def _fork(self, make: Callable[[], Change]) -> None:
+        shown = self.session.beside
+        parent = shown if isinstance(shown, Fork) and self.extend.isChecked() else None
+
+        def change(study: Study) -> Study:
+            fork = Fork((*(parent.changes if parent else ()), make()))
+            return study.replace(forks=(*(f for f in study.forks if f not in (parent, fork)), fork))
+
+        if self.document.edit("fork", change):
+            self.session.set_playing(False)
+            self.session.seen = self.session.length
+            self.session.show_beside(self.document.study.forks[-1])
+
+    def _remove(self) -> None:
+        shown = self.session.beside
+        self.document.edit(
+            "removal of a fork", lambda s: s.replace(forks=tuple(f for f in s.forks if f != shown))
+        )
+
+    def follow(self) -> None:
+        session, study = self.session, self.document.study
+        forked = isinstance(session.beside, Fork) and not session.imported
+        self.heading.setText(f"What if, in round {self.round:,}…")
+        self.controls.setEnabled(not session.imported and session.available > 0)
+        self.player.offer([(f"Player {seat + 1}", seat) for seat in range(study.players)])
+        self.newcomer.offer([("a beginner like it", ""), *((name, name) for name in presets())])
+        if self.offered != study.payoffs.costs:
+            self.offered = study.payoffs.costs
+            self.costs.put(costs_text(self.offered))
+        self.extend.setEnabled(forked)
+        self.remove.setVisible(forked)
+        self.verdict.setText(self._verdict())
+
+    def _verdict(self) -> str:
+        tracks = self.session.tracks
+        fork = tracks[-1].recording.fork if tracks and tracks[-1].recording else None
+        if fork is None:
+            return (
+                "Move to any round and change one thing. The fork plays beside the original with "
+                "the same dice, so every difference comes from your change."
+            )
+        return survival_verdict(tracks[0].timeline, tracks[1].timeline, fork.round)

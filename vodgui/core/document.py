@@ -95,7 +95,12 @@ class Document(QObject):
             return False
         if study != self.study:
             lost = " and ".join(_dropped(self.study, study))
-            self.tell(f"That dropped {lost}. Undo (Ctrl+Z) goes back." if lost else "")
+            news = f"That dropped {lost}. Undo (Ctrl+Z) goes back." if lost else ""
+            if study.protocol is not self.study.protocol and study.seats != self.study.seats:
+                news = (
+                    f"The protocol is now “{study.protocol}”, which goes with these players. {news}"
+                )
+            self.tell(news.strip())
             self.history.push(_Edit(self, text, study, gesture))
         return True
 

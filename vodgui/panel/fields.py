@@ -16,10 +16,6 @@ Edited = Callable[[Parameter, Value, int], object]
 """Given the parameter, the new value as typed, and the gesture that it is part of."""
 
 
-def typed(value: Value) -> str:
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
-
-
 class Field(QWidget):
     """A labelled row, which announces its help when pointed at or focused."""
 
@@ -81,7 +77,7 @@ class ParameterField(Field):
         if self.choice is not None:
             self.choice.offer([(each, each) for each in self.parameter.choices], value)
         if self.entry is not None:
-            self.entry.put(typed(value))
+            self.entry.put(self.parameter.typed(value))
         if self.slider is not None:
             low, high = self.parameter.span
             self.slider.put(round(min(max(float(value), low), high) / self.step))

@@ -1,6 +1,5 @@
 """The part of the form that sets the game: payoffs, group size, length and seed."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -9,20 +8,16 @@ from PySide6.QtWidgets import QWidget
 from vod_engine.base.parameters import Parameter, Value
 from vod_engine.games.game import (
     BENEFIT,
-    COST,
     PLAYERS,
     ROUNDS,
     costs_text,
+    read_costs,
     thesis_conditions,
 )
 from vod_engine.studies.study import GAME, SEED, STREAM, Study
 from vodgui.core.document import Document
 from vodgui.panel.fields import Field, ParameterField
 from vodgui.widgets.basics import Button, Choice, Entry, column, label
-
-
-def read_costs(text: str) -> tuple[float, ...]:
-    return tuple(float(COST.check(cost)) for cost in re.split(r"[,;\s]+", text.strip(" ,;")))
 
 
 class GameForm(QWidget):

@@ -45,7 +45,7 @@ class PlayersForm(QWidget):
     def _with(self, study: Study, setting: Setting) -> Study:
         chosen = self._seats()
         seats = (setting if seat in chosen else old for seat, old in enumerate(study.seats))
-        return study.replace(seats=tuple(seats))
+        return study.with_seats(tuple(seats))
 
     def _change(self, what: str, gesture: int = -1, **changes: object) -> bool:
         def change(study: Study) -> Study:
@@ -57,8 +57,9 @@ class PlayersForm(QWidget):
         return self._change(parameter.label.lower(), gesture, **{parameter.name: value})
 
     def _pick_preset(self, name: str) -> None:
-        self.document.edit("change of preset", lambda s: s.with_preset(name, self._seats()))
-        self.explain(find_preset(name).summary)
+        preset = find_preset(name)
+        self.document.edit("change of preset", lambda study: self._with(study, preset.setting))
+        self.explain(preset.summary)
 
     def refresh(self) -> None:
         study = self.document.study

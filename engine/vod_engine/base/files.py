@@ -10,6 +10,13 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.names import free_name
 
 
+def cannot_write(path: Path, error: OSError) -> InputError:
+    advice = "Choose a folder that you can write to and that has room."
+    if isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113
+        advice = "If another program, such as Excel, has that file open, close it and try again."
+    return InputError(f"Cannot write {path}: {error.strerror or error}. {advice}")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft beside `path`, which takes its place once the block has filled it."""
@@ -21,10 +28,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         draft.replace(path)
     except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. "
-            "Choose a folder that you can write to and that has room."
-        ) from error
+        raise cannot_write(path, error) from error
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 
 from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.numbers import ambiguous, readings
 
 Value = float | int | str
 
@@ -64,24 +65,27 @@ class Parameter:
             if choice not in self.choices:
                 raise unknown(self.name, value, self.choices)
             return choice
-        number = _as_number(value)
-        if (
-            number is None
-            or not self.low <= number <= self.high
-            or (self.above_low and number == self.low)
-            or (not self.is_real and number != int(number))
-        ):
+        numbers = [each for each in _as_numbers(value) if self._allows(each)]
+        if len(numbers) > 1:
+            raise ambiguous(self.name, str(value), *numbers)
+        if not numbers:
             shown = repr(value) if isinstance(value, str) else value
             raise InputError(f"{self.name} is {shown}, but must be {self.allowed}.")
-        return float(number) if self.is_real else int(number)
+        return float(numbers[0]) if self.is_real else int(numbers[0])
+
+    def _allows(self, number: float) -> bool:
+        within = self.low <= number <= self.high and not (self.above_low and number == self.low)
+        return within and (self.is_real or number == int(number))
+
+    def typed(self, value: Value) -> str:
+        """`value` as text that `check` reads back without asking."""
+        text = f"{value:.10g}" if isinstance(value, float) else str(value)
+        return text + "0" * (sum(map(self._allows, readings(text))) > 1)
 
 
-def _as_number(value: object) -> float | None:
+def _as_numbers(value: object) -> list[float]:
     if isinstance(value, str):
-        try:
-            return int(value) if value.strip().isdigit() else float(value)
-        except ValueError:
-            return None
+        return readings(value)
     if isinstance(value, bool) or not isinstance(value, Real):
-        return None
-    return int(value) if isinstance(value, Integral) else float(value)
+        return []
+    return [int(value) if isinstance(value, Integral) else float(value)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from vod_engine.base.errors import InputError, unknown
 
-MAX_BYTES = 64_000_000
+MAX_BYTES = 1_000_000_000
 
 Table = Mapping[str, Any]
 Item = TypeVar("Item")

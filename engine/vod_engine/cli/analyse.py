@@ -8,7 +8,7 @@ from pathlib import Path
 from vod_engine.base.errors import InputError, counted
 from vod_engine.base.tables import write_csv
 from vod_engine.cli.options import WORKERS, add_parameters, workers
-from vod_engine.cli.output import add_output, claim_folder, progress_bar, show
+from vod_engine.cli.output import add_output, output_folder, progress_bar, show
 from vod_engine.data import (
     ROLE_HELP,
     Roles,
@@ -26,7 +26,7 @@ from vod_engine.data.limits import MAX_BYTES
 from vod_engine.data.roles import SEVERAL, SPLIT
 from vod_engine.data.sequence import is_sequence
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import BENEFIT
+from vod_engine.games.game import BENEFIT, read_named_costs
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 from vod_engine.studies.study_file import save_study
@@ -59,8 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _import(arguments: Namespace) -> Dataset:
     given = {role: getattr(arguments, role) for role in ROLE_HELP}
     given |= {role: given[role].split(",") for role in SEVERAL if given[role]}
-    pairs = (each.rpartition("=") for each in arguments.costs or ())
-    costs = {name.strip(): values.split(",") for name, _, values in pairs}
+    costs = read_named_costs(arguments.costs or ())
     words: list[str] = arguments.files
     typed = [w for w in words if w != STANDARD_INPUT and is_sequence(w) and not _exists(w)]
     with progress_bar("bytes") as progress:
@@ -91,13 +90,17 @@ def main(arguments: Namespace) -> None:
     ]
     if arguments.study and flags:
         raise InputError(f"--{flags[0]} applies to data files, not to --study. Leave it out.")
-    folder = claim_folder(arguments, "games.csv", "lni.csv", *["decisions.csv"] * arguments.export)
-    data = study_data(arguments.study) if arguments.study else _import(arguments)
-    lni = lni_table(data)
-    write_csv(labelled_games_table(data), folder / "games.csv")
-    write_csv(lni, folder / "lni.csv")
-    if arguments.export:
-        write_csv(decisions_table(data), folder / "decisions.csv")
-    save_study(with_target(Study.of(Setting("coordinatex"), seed=0), data), folder / "study.toml")
+    with output_folder(
+        arguments, "games.csv", "lni.csv", *["decisions.csv"] * arguments.export
+    ) as folder:
+        data = study_data(arguments.study) if arguments.study else _import(arguments)
+        lni = lni_table(data)
+        write_csv(labelled_games_table(data), folder / "games.csv")
+        write_csv(lni, folder / "lni.csv")
+        if arguments.export:
+            write_csv(decisions_table(data), folder / "decisions.csv")
+        save_study(
+            with_target(Study.of(Setting("coordinatex"), seed=0), data), folder / "study.toml"
+        )
     show(lni)
-    print(f"{counted(len(data.games), 'game')}. Wrote {folder}.")
+    print(f"{counted(len(data.games), 'game')}. Wrote {arguments.out}.")

@@ -14,7 +14,7 @@ from vod_engine.cli.options import (
     with_target,
     workers,
 )
-from vod_engine.cli.output import add_output, claim_folder, progress_bar, show, show_notes
+from vod_engine.cli.output import add_output, output_folder, progress_bar, show, show_notes
 from vod_engine.games.game import ROUNDS
 from vod_engine.search import OPTIONS, FitOptions, fit
 from vod_engine.search.fitter import FILES
@@ -37,14 +37,14 @@ def with_search(study: Study, arguments: Namespace, **lists: tuple[str, ...]) ->
     return study.replace(rounds=arguments.rounds) if arguments.rounds else study
 
 
-def listed(names: str | None) -> list[str]:
-    return (names or "").lower().replace(",", " ").split()
+def listed(names: list[str] | None) -> list[str]:
+    return " ".join(names or ()).lower().replace(",", " ").split()
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_setting(parser)
     parser.add_argument(
-        "--hold", metavar="NAME,...",
+        "--hold", action="append", metavar="NAME,...",
         help="Parameters that keep their values. One given by its own flag is held too.",
     )  # fmt: skip
     add_search(parser)
@@ -55,11 +55,11 @@ def main(arguments: Namespace) -> None:
     named = [name.replace("-", "_") for name in listed(arguments.hold)]
     hold = dict.fromkeys([*FitOptions.of(study).hold, *named, *setting_overrides(arguments)])
     study = with_search(study, arguments, hold=tuple(hold))
-    folder = claim_folder(arguments, *FILES)
-    with progress_bar("games") as progress:
-        fitted = fit(study, workers=workers(arguments), progress=progress)
+    with output_folder(arguments, *FILES) as folder:
+        with progress_bar("games") as progress:
+            fitted = fit(study, workers=workers(arguments), progress=progress)
+        fitted.save(folder)
     results, validation = fitted.results, fitted.validation
-    fitted.save(folder)
     for table in (fitted.parameters.astype({"best": str}), fitted.spread, results.fit):
         if len(table):
             show(table)
@@ -75,4 +75,4 @@ def main(arguments: Namespace) -> None:
             f"The other groups' means predict them with {validation.human_rmse:.2f}."
         )
     show_notes(study)
-    print(f"{study.protocol.capitalize()} protocol, seed {study.seed}. Wrote {folder}.")
+    print(f"{study.protocol.capitalize()} protocol, seed {study.seed}. Wrote {arguments.out}.")

@@ -1,23 +1,35 @@
 """The flags that describe a study, made from the parameter declarations."""
 
-from argparse import ArgumentParser, Namespace, _ActionsContainer
+from argparse import Action, ArgumentParser, Namespace, _ActionsContainer
 from dataclasses import replace
 from pathlib import Path
 
 from vod_engine.base.errors import InputError
+from vod_engine.base.names import free_name
 from vod_engine.base.parameters import Parameter
-from vod_engine.games.game import BENEFIT, PLAYERS, Condition
+from vod_engine.games.game import BENEFIT, PLAYERS, Condition, read_named_costs
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.learners import learners
 from vod_engine.studies.presets import presets
 from vod_engine.studies.setting import Setting, all_parameters
-from vod_engine.studies.study import SCALARS, Study
+from vod_engine.studies.study import SCALARS, Study, usual_protocol
 from vod_engine.studies.study_file import load_study, setting_from_table
 
 WORKERS = Parameter(
     "workers", "Workers", 1, "Cores to use; all by default. It never changes a result.",
     low=1, high=1024,
 )  # fmt: skip
+
+
+class Once(Action):
+    """For a flag that a user may repeat in the hope of getting both, where only one would count."""
+
+    def __call__(
+        self, parser: object, namespace: Namespace, value: object, flag: object = None
+    ) -> None:
+        if getattr(namespace, self.dest) not in (None, value):
+            raise InputError(f"{flag} is given twice. Give it once.")
+        setattr(namespace, self.dest, value)
 
 
 def add_parameters(group: _ActionsContainer, *parameters: Parameter, prefix: str = "") -> None:
@@ -33,9 +45,9 @@ def add_parameters(group: _ActionsContainer, *parameters: Parameter, prefix: str
 def add_setting(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("setting", "One of the first three, then any overrides.")
     source = group.add_mutually_exclusive_group()
-    source.add_argument("--preset", metavar="NAME", help=", ".join(presets()))
-    source.add_argument("--study", metavar="FILE", type=Path, help="A saved study.")
-    source.add_argument("--model", metavar="NAME", help=", ".join(learners()))
+    source.add_argument("--preset", action=Once, metavar="NAME", help=", ".join(presets()))
+    source.add_argument("--study", action=Once, metavar="FILE", type=Path, help="A saved study.")
+    source.add_argument("--model", action=Once, metavar="NAME", help=", ".join(learners()))
     add_parameters(group, *all_parameters().values(), prefix="set_")
     group.add_argument(
         "--seat", action="append", default=[], metavar="N:KEY=VALUE,...",
@@ -44,8 +56,9 @@ def add_setting(parser: ArgumentParser) -> None:
     payoffs = parser.add_argument_group("payoffs", "The experiment's three conditions by default.")
     add_parameters(payoffs, PLAYERS, BENEFIT)
     payoffs.add_argument(
-        "--costs", metavar="K,K,...", help="One condition, 'custom': a cost a player."
-    )
+        "--costs", action="append", default=[], metavar="[NAME=]K,K,...",
+        help="A condition, 'custom' unless named: a cost a player. Repeatable.",
+    )  # fmt: skip
 
 
 def workers(arguments: Namespace) -> int | None:
@@ -86,6 +99,8 @@ def study_from(arguments: Namespace) -> Study:
     study = study.replace(seats=tuple(seat.replace(**overrides) for seat in study.seats))
     for change in arguments.seat:
         study = _with_seat(study, change)
+    if not arguments.study and (usual := usual_protocol(study.seats)) is not study.protocol:
+        study = study.with_protocol(usual)
     return with_scalars(study, arguments)
 
 
@@ -93,9 +108,13 @@ def _with_payoffs(study: Study, arguments: Namespace) -> Study:
     conditions = study.conditions
     players = arguments.players and int(PLAYERS.check(arguments.players))
     if arguments.costs:
-        conditions = (Condition("custom", arguments.costs.split(","), study.payoffs.benefit),)
-        if players and players != conditions[0].players:
-            raise InputError(f"--costs must have {players} values, one for each of --players.")
+        named: list[Condition] = []
+        for name, costs in read_named_costs(arguments.costs):
+            name = name or free_name("custom", {each.name for each in named}.__contains__)
+            named.append(Condition(name, costs, study.payoffs.benefit))
+            if players and players != len(costs):
+                raise InputError(f"--costs must have {players} values, one for each of --players.")
+        conditions = tuple(named)
     elif players:
         conditions = study.with_players(players).conditions
     if arguments.benefit:
@@ -120,7 +139,7 @@ def _with_seat(study: Study, change: str) -> Study:
 
 def add_target(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--target", type=Path, metavar="FILE",
+        "--target", action=Once, type=Path, metavar="FILE",
         help="Games that vod analyse reads, in place of the 2016 figures.",
     )  # fmt: skip
     parser.add_argument("--decision", metavar="COLUMN", help="The target's column of choices.")

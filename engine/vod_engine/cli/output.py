@@ -1,15 +1,15 @@
 """What every command shares on the way out: the folder, the progress bar and the short table."""
 
-import os
+import hashlib
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
+from vod_engine.base.results import Origin, new_result
 from vod_engine.games.game import costs_text
 from vod_engine.studies.study import Study
 
@@ -23,23 +23,16 @@ def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="Overwrite earlier results.")
 
 
-def claim_folder(arguments: Namespace, *names: str) -> Path:
-    """The folder for these files and study.toml, checked before any work is done."""
-    folder: Path = arguments.out
-    try:
-        taken = [name for name in (*names, "study.toml") if (folder / name).exists()]
-        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    except OSError as error:
-        raise InputError(f"Cannot use --out {folder}: {error.strerror}. Choose another.") from error
-    if taken and not arguments.force:
-        raise InputError(
-            f"{folder} already has {', '.join(taken)}. Choose another --out, or add --force."
-        )
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(
-            f"Cannot write into --out {folder}. Choose a folder that you can write to."
-        )
-    return folder
+def output_folder(
+    arguments: Namespace, *names: str, study: Study | None = None
+) -> AbstractContextManager[Path]:
+    """Where to write these files and study.toml. Enter it before the work, which may be refused.
+
+    With `study`, another command's results of the same games may stay in the folder.
+    """
+    games = study and (study.seats, study.conditions, study.seed, study.stream, study.lengths)
+    dice = hashlib.sha256(repr(games).encode()).hexdigest()[:16] if games else ""
+    return new_result(arguments.out, Origin(arguments.command, dice), names, force=arguments.force)
 
 
 @contextmanager
@@ -62,11 +55,11 @@ def show(table: "pd.DataFrame") -> None:
     print(table.to_string(index=False, float_format="{:.2f}".format, na_rep="-"), end="\n\n")
 
 
-def show_notes(study: Study) -> None:
+def show_notes(study: Study, *more: str) -> None:
     """What a reader of this study's fit has to know."""
     for each in study.conditions if study.data else ():
         payoffs = f"costs {costs_text(each.costs)} and benefit {each.benefit:g}"
         assumed = ", which are assumed" * bool(study.data and each.name in study.data.assumed)
         print(f"Played {each.name} with {payoffs}{assumed}.")
-    for caveat in study.caveats:
+    for caveat in (*study.caveats, *more):
         print(f"Note: {caveat}")

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from vod_engine.base.errors import InputError
 from vod_engine.base.tables import write_csv
 from vod_engine.cli.options import WORKERS, add_parameters, add_setting, study_from, workers
-from vod_engine.cli.output import add_output, claim_folder, show
+from vod_engine.cli.output import add_output, output_folder, show
 from vod_engine.games.game import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.games.tables import games_table
@@ -33,17 +33,17 @@ def main(arguments: Namespace) -> None:
         raise InputError("The study's people have made no choices yet. Play it in the window.")
     forks = {f"fork-{number}.csv": fork for number, fork in enumerate(study.forks, 1)}
     picture = [f"game.{arguments.figure}"] if arguments.figure else []
-    folder = claim_folder(arguments, "rounds.csv", *forks, *picture)
-    recording = play(study)
-    write_csv(recording.rounds, folder / "rounds.csv")
-    for name, fork in forks.items():
-        write_csv(play(study, fork).rounds, folder / name)
-    for name in picture:
-        from vod_engine.figures import game_figure, save_figure
+    with output_folder(arguments, "rounds.csv", *forks, *picture, study=study) as folder:
+        recording = play(study)
+        write_csv(recording.rounds, folder / "rounds.csv")
+        for name, fork in forks.items():
+            write_csv(play(study, fork).rounds, folder / name)
+        for name in picture:
+            from vod_engine.figures import game_figure, save_figure
 
-        save_figure(
-            game_figure([recording.game], [f"{study.title}, {study.condition}"]), folder / name
-        )
-    save_study(study, folder / "study.toml")
+            save_figure(
+                game_figure([recording.game], [f"{study.title}, {study.condition}"]), folder / name
+            )
+        save_study(study, folder / "study.toml")
     show(games_table([recording.game]).assign(game=study.game))
-    print(f"{study.title}, seed {study.seed}. Wrote {folder}.")
+    print(f"{study.title}, seed {study.seed}. Wrote {arguments.out}.")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from vod_engine.base.errors import InputError
 from vod_engine.cli.options import WORKERS, add_parameters, workers
-from vod_engine.cli.output import add_output, claim_folder, progress_bar
+from vod_engine.cli.output import add_output, progress_bar
 from vod_engine.games.protocols import Protocol
-from vod_engine.replication import FILES, GRID_GAMES, replicate
+from vod_engine.replication import GRID_GAMES, replicate
 from vod_engine.studies.study import SEED
 from vod_engine.studies.study_file import load_study
 
@@ -25,11 +25,10 @@ def main(arguments: Namespace) -> None:
         if study.sweep != {"grid": "thesis"} or study.protocol is not Protocol.THESIS:
             raise InputError(f"{arguments.study} is no replication's study. Leave out --study.")
         seed, games = study.seed if seed is None else seed, games or study.games
-    folder = claim_folder(arguments, *FILES)
     with progress_bar("steps") as progress:
         done = replicate(
-            folder, seed=seed, games=games, force=True, workers=workers(arguments),
-            progress=progress,
+            arguments.out, seed=seed, games=games, force=arguments.force,
+            workers=workers(arguments), progress=progress,
         )  # fmt: skip
     for claim in done.claims:
         print(f"{claim.verdict:<20}{claim.statement}")

@@ -12,7 +12,7 @@ from vod_engine.cli.options import (
     with_target,
     workers,
 )
-from vod_engine.cli.output import add_output, claim_folder, progress_bar, show, show_notes
+from vod_engine.cli.output import add_output, output_folder, progress_bar, show, show_notes
 from vod_engine.games.game import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.simulation.decisions import check_decisions, decision_tables
@@ -36,24 +36,26 @@ def main(arguments: Namespace) -> None:
     export = ["decisions.csv"] * arguments.export
     if export:
         check_decisions(study)
-    folder = claim_folder(arguments, "games.csv", "lni.csv", "fit.csv", *export, *picture)
-    with progress_bar("games") as progress:
-        results = run(study, workers=workers(arguments), progress=progress)
-    write_parts(results.game_tables(), folder / "games.csv")
-    write_csv(results.lni, folder / "lni.csv")
-    write_csv(results.fit, folder / "fit.csv")
-    for name in export:
+    with output_folder(
+        arguments, "games.csv", "lni.csv", "fit.csv", *export, *picture, study=study
+    ) as folder:
         with progress_bar("games") as progress:
-            write_parts(decision_tables(study, progress), folder / name)
-    for name in picture:
-        from vod_engine.figures import lni_figure, save_figure
+            results = run(study, workers=workers(arguments), progress=progress)
+        write_parts(results.game_tables(), folder / "games.csv")
+        write_csv(results.lni, folder / "lni.csv")
+        write_csv(results.fit, folder / "fit.csv")
+        for name in export:
+            with progress_bar("games") as progress:
+                write_parts(decision_tables(study, progress), folder / name)
+        for name in picture:
+            from vod_engine.figures import lni_figure, save_figure
 
-        save_figure(lni_figure([results], [study.title]), folder / name)
-    save_study(study, folder / "study.toml")
+            save_figure(lni_figure([results], [study.title]), folder / name)
+        save_study(study, folder / "study.toml")
     show(results.lni)
     show(results.fit)
     show_notes(study)
     print(
         f"{study.title}: {study.games:,} games a condition, {study.protocol} protocol, "
-        f"seed {study.seed}. Wrote {folder}."
+        f"seed {study.seed}. Wrote {arguments.out}."
     )

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from vod_engine.base.errors import InputError
+from vod_engine.base.results import locked, record
 from vod_engine.base.toml import read_toml
 from vod_engine.cli.options import (
     WORKERS,
@@ -12,13 +13,14 @@ from vod_engine.cli.options import (
     add_target,
     setting_overrides,
     study_from,
+    with_scalars,
     with_target,
     workers,
 )
-from vod_engine.cli.output import add_output, progress_bar
+from vod_engine.cli.output import add_output, progress_bar, show_notes
 from vod_engine.games.game import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
-from vod_engine.studies.study import GAMES, SEED, Study
+from vod_engine.studies.study import GAMES, SEED, Study, usual_protocol
 from vod_engine.sweep import (
     Grid,
     Sweep,
@@ -30,6 +32,7 @@ from vod_engine.sweep import (
     thesis_grid,
     unfinished_seed,
 )
+from vod_engine.sweep.folder import ORIGIN
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,11 +54,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
-    grid, folder, cores = _grid(arguments), arguments.out, workers(arguments)
-    picture = arguments.figure and folder / f"effects.{arguments.figure}"
+    grid, folder = _grid(arguments), arguments.out
     if arguments.dry_run:
-        print(f"{estimate_sweep(grid, cores)}.")
+        print(f"{estimate_sweep(grid, workers(arguments))}.")
         return
+    with locked(folder):
+        sweep = _sweep(grid, arguments)
+    _show_leaders(sweep)
+    show_notes(grid.study, *grid.caveats)
+    print(
+        f"{grid.study.games:,} games a condition, {grid.study.protocol} protocol, "
+        f"seed {grid.study.seed}. Wrote {folder}."
+    )
+
+
+def _sweep(grid: Grid, arguments: Namespace) -> Sweep:
+    folder, cores = arguments.out, workers(arguments)
+    picture = arguments.figure and folder / f"effects.{arguments.figure}"
     resuming = check_folder(grid, folder, arguments.force)
     if picture and not grid.varied:
         raise InputError("No parameter varies in this grid, so leave out --figure.")
@@ -73,11 +88,8 @@ def main(arguments: Namespace) -> None:
         from vod_engine.sweep.figures import effects_figure
 
         save_figure(effects_figure(sweep), picture)
-    _show_leaders(sweep)
-    print(
-        f"{grid.study.games:,} games a condition, {grid.study.protocol} protocol, "
-        f"seed {grid.study.seed}. Wrote {folder}."
-    )
+        record(folder, ORIGIN, picture.name)
+    return sweep
 
 
 def _grid(arguments: Namespace) -> Grid:
@@ -98,12 +110,19 @@ def _grid(arguments: Namespace) -> Grid:
             raise InputError("A grid's own columns set its learners, unless you give --model.")
         arguments.model = "random"
     study = _study(arguments)
-    if not source:
-        grid = study_grid(study, arguments.study.parent if arguments.study else ".")
-    elif source.lower() == "thesis":
-        grid = thesis_grid(study)
-    else:
-        grid = read_grid(source, study, has_setting=bool(given))
+
+    def build(study: Study) -> Grid:
+        if not source:
+            return study_grid(study, arguments.study.parent if arguments.study else ".")
+        if source.lower() == "thesis":
+            return thesis_grid(study)
+        return read_grid(source, study, has_setting=bool(given))
+
+    grid = build(study)
+    # Only now is it known which models the rows bring.
+    usual = usual_protocol((seat for own in grid.groups for seat in own.study.seats), study.data)
+    if usual is not study.protocol and not (arguments.protocol or arguments.study):
+        grid = build(with_scalars(study.with_protocol(usual), arguments))
     if learner_flags and grid.names_learners:
         raise InputError("The grid names its own models. Leave out the flags that set a learner.")
     return grid
@@ -111,11 +130,15 @@ def _grid(arguments: Namespace) -> Grid:
 
 def _study(arguments: Namespace) -> Study:
     study = with_target(study_from(arguments), arguments)
+    axes: dict[str, str] = {}
     for axis in arguments.axis:
         name, equals, values = axis.partition("=")
         if not equals:
             raise InputError(f"--axis is {axis!r}, but must look like alpha=0.2,0.4.")
-        study = study.replace(sweep={**study.sweep, name.strip().lower().replace("-", "_"): values})
+        name = name.strip().lower().replace("-", "_")
+        if axes.setdefault(name, values) != values:
+            raise InputError(f"--axis {name} is given twice. Put all its values in one list.")
+    study = study.replace(sweep={**study.sweep, **axes})
     drawn = arguments.seed is None and not (
         arguments.study and "seed" in read_toml(arguments.study)
     )

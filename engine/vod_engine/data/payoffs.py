@@ -15,10 +15,10 @@ from vod_engine.data.seating import Seating
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import (
     BENEFIT,
-    COST,
     VOLUNTEER,
     Condition,
     Game,
+    checked_costs,
     costs_text,
     thesis_conditions,
 )
@@ -26,7 +26,7 @@ from vod_engine.studies.study import MAX_CONDITIONS
 
 UNNAMED, GIVEN = "all games", "as given"
 ASSUMED = "assumed; state them to compare with other games"
-Costs = Mapping[str, Sequence[float | str]]
+Costs = Mapping[str, Sequence[float | str]] | Sequence[tuple[str, Sequence[float | str]]]
 """By the condition's name. Those under "" are for every other condition of their group size."""
 Kind = tuple[str, int]
 """A condition's name and a group size."""
@@ -138,9 +138,15 @@ def assign_conditions(
     """What the user gives comes first, then what the file states, then the experiment's payoffs."""
     kinds = _by_kind(games)
     sizes = Counter(name for name, _ in kinds)
-    given = {
-        (name and standard_name(name).casefold(), len(own)): own for name, own in costs.items()
-    }
+    given: dict[Kind, Sequence[float | str]] = {}
+    for name, values in costs.items() if isinstance(costs, Mapping) else costs:
+        if (kind := (name and standard_name(name).casefold(), len(values))) in given:
+            whose = quoted(name) if name else f"groups of {len(values)}"
+            raise InputError(
+                f"Costs are given twice for {whose}. "
+                "Keep one list, or put each condition's name before its own, as in cheap=10,50,50."
+            )
+        given[kind] = values
     placed, conditions, unused = list(games), [], set(given)
     assumed = []
     for (name, size), numbers in kinds.items():
@@ -152,8 +158,7 @@ def assign_conditions(
         condition = replace(usual, name=title)
         asked = [kind for each in (title, name, "") if (kind := (each.casefold(), size)) in given]
         if asked:
-            values = tuple(float(COST.check(cost)) for cost in given[asked[0]])
-            condition, source = replace(condition, costs=values), GIVEN
+            condition, source = replace(condition, costs=checked_costs(given[asked[0]])), GIVEN
             unused -= set(asked)
         if benefit is not None:
             condition = replace(condition, benefit=float(BENEFIT.check(benefit)))

@@ -1,6 +1,7 @@
 """The Volunteer's Dilemma: its payoffs, and games of it that have been played."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 from vod_engine.base.errors import InputError
+from vod_engine.base.numbers import split_numbers
 from vod_engine.base.parameters import Parameter
 
 PLAYERS = Parameter("players", "Players", 3, "How many play in a group.", "n", 2, 12)
@@ -38,7 +40,19 @@ def checked_costs(costs: object) -> tuple[float, ...]:
 
 
 def costs_text(costs: Sequence[float]) -> str:
-    return ", ".join(f"{cost:.10g}" for cost in costs)
+    return ", ".join(map(COST.typed, costs))
+
+
+def read_costs(text: str) -> tuple[float, ...]:
+    """A cost a player, as typed."""
+    return checked_costs(split_numbers("costs", text))
+
+
+def read_named_costs(texts: Iterable[str]) -> list[tuple[str, tuple[float, ...]]]:
+    """From texts such as "20, 50" or "cheap = 10, 50; dear = 30, 50". A name may be empty."""
+    parts = (part for text in texts for part in re.split(r";(?=[^;=]*=)", text) if part.strip())
+    pairs = (part.rpartition("=") for part in parts)
+    return [(name.strip(), read_costs(costs)) for name, _, costs in pairs]
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,14 @@
 """Gathers the evidence and writes the report, with its tables and figures."""
 
 import base64
-import os
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vod_engine.base.errors import InputError
 from vod_engine.base.files import write_text
 from vod_engine.base.progress import Progress
+from vod_engine.base.results import Origin, new_result
 from vod_engine.base.tables import write_csv
 from vod_engine.base.version import __version__
 from vod_engine.games.dynamics import NORM_ROUNDS
@@ -70,10 +69,7 @@ def replicate(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Replication:
-    """Write `FILES` and study.toml. report.html comes last, so it marks a whole report."""
-    from vod_engine.figures import save_figure
-    from vod_engine.replication.figures import FIGURES
-
+    """Write `FILES` and study.toml. All of them, or none."""
     folder, stages = Path(folder), _Stages(progress)
     study = Study.of(
         "Random",
@@ -81,9 +77,15 @@ def replicate(
         games=GRID_GAMES.check(GRID_GAMES.default if games is None else games),
         sweep={"grid": "thesis"},
     )
-    taken = [name for name in (*FILES, "study.toml") if os.path.lexists(folder / name)]
-    if taken and not force:
-        raise InputError(f"{folder} already has {taken[0]}. Choose another folder, or add --force.")
+    with new_result(folder, Origin("replicate"), FILES, force=force) as draft:
+        judged = _write(study, draft, workers, stages)
+    return Replication(folder / "report.html", study.seed, tuple(judged))
+
+
+def _write(study: Study, folder: Path, workers: int | None, stages: _Stages) -> list[Claim]:
+    from vod_engine.figures import save_figure
+    from vod_engine.replication.figures import FIGURES
+
     evidence = Evidence(study.seed, study.games, workers, stages)
     stages.until(0.25)
     sweeps = [evidence.grid]
@@ -109,7 +111,7 @@ def replicate(
     write_text(_page(evidence, judged, tables, facts, folder), folder / "report.html")
     stages.until(1)
     stages(1, 1)
-    return Replication(folder / "report.html", study.seed, tuple(judged))
+    return judged
 
 
 def _tables(evidence: Evidence, judged: list[Claim]) -> dict[str, "pd.DataFrame"]:

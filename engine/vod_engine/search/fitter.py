@@ -94,8 +94,6 @@ class Fitted:
             write_csv(table, folder / f"{name}.csv")
         if self.validation:
             write_csv(self.validation.table, folder / "folds.csv")
-        else:
-            (folder / "folds.csv").unlink(missing_ok=True)  # an earlier fit's
         save_study(self.results.study, folder / "best.toml")
         save_study(self.study, folder / "study.toml")
 

@@ -1,7 +1,7 @@
 """A study fixes a result: the form edits it, a file stores it and the engine runs it."""
 
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, TypeVar
@@ -20,6 +20,9 @@ from vod_engine.studies.presets import Preset, as_setting, describe, find_preset
 from vod_engine.studies.setting import Setting
 
 MAX_CONDITIONS = 64
+THESIS_MODELS = ("random", "classicq", "coordinatex")
+USUAL: Any = None
+"""Stands for `usual_protocol` until a study has its seats."""
 
 GAMES = Parameter(
     "games", "Games", 1000, "Games in each condition. Ten are too few to trust.",
@@ -48,6 +51,15 @@ def resized(seats: Sequence[Item], players: int) -> tuple[Item, ...]:
     return (*seats, *[seats[-1]] * players)[:players]
 
 
+def usual_protocol(seats: Iterable[Setting], data: Dataset | None = None) -> Protocol:
+    """The thesis's for its own three models against 2016, and otherwise the experiment's.
+
+    Medians mislead for a model whose games, like people's, either lock in or never do.
+    """
+    of_the_thesis = all(seat.model in THESIS_MODELS for seat in seats)
+    return Protocol.THESIS if of_the_thesis and not data else Protocol.EXPERIMENT
+
+
 @dataclass(frozen=True)
 class Study:
     """Everything that fixes a result. It is immutable, and has the keys of a study file.
@@ -57,7 +69,8 @@ class Study:
         conditions: The payoffs to play for; the experiment's three by default.
         seed: Fixes all the dice. One is drawn by default.
         stream: The row of a sweep whose dice to use.
-        protocol: "thesis" or "experiment".
+        protocol: "thesis" or "experiment". The default is "thesis" for the thesis's three models,
+            and "experiment" for any other model or with `data`.
         rounds: The length of every game. None leaves it to the protocol.
         games: How many games a run plays in each condition.
         data: The games that fits compare with, in place of the 2016 figures.
@@ -76,7 +89,7 @@ class Study:
     conditions: tuple[Condition, ...] = field(default_factory=thesis_conditions)
     seed: int = field(default_factory=new_seed)
     stream: int = 0
-    protocol: Protocol = Protocol.THESIS
+    protocol: Protocol = USUAL
     rounds: int | None = None
     games: int = 1000
     data: Dataset | None = None
@@ -104,13 +117,16 @@ class Study:
 
     def _settled(self) -> dict[str, Any]:
         """The fields in their own types, from names, lists and numpy's numbers."""
-        scalars = (each for each in SCALARS if each is not ROUNDS or self.rounds is not None)
-        fields: dict[str, Any] = {p.name: p.check(getattr(self, p.name)) for p in scalars}
-        fields["protocol"] = protocol = Protocol(fields["protocol"])
+        fields: dict[str, Any] = {}
         for name in ("conditions", "people", "forks", "sets"):
             fields[name] = tuple(getattr(self, name))
         for name in ("seats", "pinned"):
             fields[name] = tuple(map(as_setting, getattr(self, name)))
+        for each in SCALARS:
+            if (value := getattr(self, each.name)) is not None or each not in (ROUNDS, PROTOCOL):
+                fields[each.name] = each.check(value)
+        protocol = Protocol(fields.get("protocol") or usual_protocol(fields["seats"], self.data))
+        fields["protocol"] = protocol
         given: set[object] = set(self.seats)
         if self.rounds is None and len(given) == 1 and isinstance(preset := given.pop(), str):
             fields["rounds"] = find_preset(preset).rounds_under(protocol)
@@ -187,16 +203,20 @@ class Study:
         """A copy with `setting`, or the preset of that name, in every seat."""
         return self.replace(seats=(as_setting(setting),) * self.players)
 
-    def with_preset(self, name: str, seats: Collection[int]) -> "Study":
-        """A copy with the preset of that `name` in these `seats`, counted from 0."""
-        preset, before = find_preset(name), self.preset
-        # A length that came with the last preset goes with it; one that the user typed stays.
-        inherited = before is not None and before.rounds == self.rounds
-        takes_length = self.protocol.rounds and (preset.rounds or inherited)
-        return self.replace(
-            seats=[preset.setting if n in seats else old for n, old in enumerate(self.seats)],
-            rounds=preset.rounds if takes_length else self.rounds,
-        )
+    def with_seats(self, seats: Sequence[Setting]) -> "Study":
+        """A copy with other `seats`, as a user picks them.
+
+        The protocol and the length that came with the old learners go with them. Those that the
+        user chose stay.
+        """
+        changed, protocol, rounds = self.replace(seats=seats), self.protocol, self.rounds
+        if protocol is usual_protocol(self.seats, self.data):
+            protocol = usual_protocol(seats, self.data)
+        if changed.preset and rounds == (self.preset and self.preset.rounds_under(self.protocol)):
+            rounds = changed.preset.rounds_under(protocol)
+        if rounds is None and self.forks and protocol is not self.protocol:
+            rounds = self.length  # or a fork might lie past the game's end
+        return changed.replace(protocol=protocol, rounds=rounds)
 
     def with_protocol(self, protocol: str, **changes: Any) -> "Study":
         """A copy whose games take the length that goes with `protocol`, with other `changes`."""

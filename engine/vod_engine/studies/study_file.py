@@ -8,13 +8,15 @@ import tomli_w
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.files import write_text
-from vod_engine.base.toml import Table, check_keys, read_each, read_toml
+from vod_engine.base.results import is_part_of_sweep
+from vod_engine.base.toml import MAX_BYTES, Table, check_keys, read_each, read_toml
 from vod_engine.games.game import PLAYERS
+from vod_engine.studies import format_1
 from vod_engine.studies.changes import Change, Force, Fork, Newcomer, NewCosts, Person
 from vod_engine.studies.presets import find_preset
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.stored_sets import read_condition, read_set, set_text
-from vod_engine.studies.study import COLOUR, SCALARS, Study
+from vod_engine.studies.study import COLOUR, SCALARS, Study, usual_protocol
 
 FORMAT = 2
 """The newest. A study is written as format 1 unless it holds something that format 1 cannot."""
@@ -22,7 +24,16 @@ FORMAT = 2
 
 def save_study(study: Study, path: Path | str) -> None:
     """Write `study` to the TOML file at `path`, whole or not at all."""
-    write_text(study_text(study), Path(path))
+    path = Path(path)
+    if is_part_of_sweep(path):
+        raise InputError(f"{path} belongs to the sweep in that folder. Save under another name.")
+    text = study_text(study)
+    if len(text.encode()) > MAX_BYTES:
+        raise InputError(
+            f"The study would be past the limit of {MAX_BYTES // 10**6} MB, and so would not open. "
+            "Remove a set of games, or import fewer."
+        )
+    write_text(text, path)
 
 
 def load_study(path: Path | str) -> Study:
@@ -62,7 +73,7 @@ def _has_own_colours(study: Study) -> bool:
 
 def _format(study: Study) -> int:
     newer = study.sets or _has_own_colours(study) or (study.data and study.data.assumed)
-    return FORMAT if newer else 1
+    return FORMAT if newer or format_1.upgraded_axes(study.sweep) != study.sweep else 1
 
 
 def _setting_table(setting: Setting) -> Table:
@@ -81,6 +92,8 @@ def study_from_table(table: Table) -> Study:
         newer = isinstance(version, int) and version > FORMAT
         fix = "Update VOD Lab to open it." if newer else f"Start a study with format = {FORMAT}."
         raise InputError(f"format is {'missing' if version is None else repr(version)}. {fix}")
+    if version == 1:
+        table = format_1.upgraded(table)
     plain = [*(each.name for each in SCALARS), "condition", "sweep", "fit"]
     parts = [
         "setting",
@@ -119,6 +132,7 @@ def study_from_table(table: Table) -> Study:
         return Study.of(setting, **fields)
     seats = read_each(table, "seats", setting_from_table)
     PLAYERS.check(len(seats))
+    fields.setdefault("protocol", usual_protocol(seats, fields["data"]))
     return Study.of(seats[0], len(seats), **fields).replace(seats=seats)
 
 

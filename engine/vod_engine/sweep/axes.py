@@ -10,6 +10,7 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.numbers import split_numbers
 from vod_engine.base.parameters import Parameter, Value
 from vod_engine.base.toml import check_keys
 from vod_engine.studies.study import Study
@@ -53,9 +54,9 @@ def _from_text(parameter: Parameter, text: str) -> list[str] | dict[str, str]:
     text = " ".join(text.lower().split()).strip("[]")
     if not parameter.choices and len(text) < 200 and (found := RANGE.fullmatch(text)):
         return {key: value for key, value in found.groupdict().items() if value}
-    if ";" in text and not parameter.choices:
-        text = text.replace(",", ".")
-    return re.findall(r"[^,;\s]+", text)
+    return (
+        re.findall(r"[^,;\s]+", text) if parameter.choices else split_numbers(parameter.name, text)
+    )
 
 
 def _spread(parameter: Parameter, table: Mapping[str, object]) -> list[Value]:

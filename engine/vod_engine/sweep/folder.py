@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.files import write_text
 from vod_engine.base.progress import Progress
+from vod_engine.base.results import STUDY, SWEEP_MARK, Origin, new_result
 from vod_engine.base.toml import read_toml
 from vod_engine.base.version import __version__
 from vod_engine.studies.study_file import load_study, study_text
@@ -24,9 +25,8 @@ from vod_engine.sweep.results import Sweep
 from vod_engine.sweep.sources import study_grid
 
 FORMAT = 1
-MARK, STUDY, PARTIAL, FITS, LEADERS = (
-    "sweep.toml", "study.toml", "partial.csv", "fits.csv", "leaders.csv",
-)  # fmt: skip
+MARK, PARTIAL, FITS, LEADERS = SWEEP_MARK, "partial.csv", "fits.csv", "leaders.csv"
+ORIGIN = Origin("sweep")
 ELSEWHERE = "Choose another folder, or add --force to replace it."
 
 
@@ -80,9 +80,8 @@ def _using(folder: Path) -> Iterator[None]:
 
 def check_folder(grid: Grid, folder: Path, force: bool = False) -> bool:
     """Whether the sweep would resume here. A folder that holds anything else is refused."""
-    own = [MARK, STUDY, PARTIAL, FITS, LEADERS, *[SETTINGS] * _is_listed(grid)]
     with _using(folder):
-        taken = [name for name in own if (folder / name).exists()]
+        taken = [name for name in (*_files(grid), STUDY) if (folder / name).exists()]
     if force or not taken:
         return False
     if MARK not in taken:
@@ -96,10 +95,17 @@ def check_folder(grid: Grid, folder: Path, force: bool = False) -> bool:
     }
     if LEADERS in taken:
         raise InputError(f"{folder} already has a finished sweep in {FITS}. {ELSEWHERE}")
+    with suppress(InputError):
+        # An earlier release may have written this very study in other words.
+        theirs["study"] = _digest(study_text(load_study(folder / STUDY)).encode())
     for key, cause in causes.items():
         if theirs.get(key) != ours[key]:
             raise InputError(f"{folder} holds a different study's sweep, with {cause}. {ELSEWHERE}")
     return True
+
+
+def _files(grid: Grid) -> list[str]:
+    return [MARK, PARTIAL, FITS, LEADERS, *[SETTINGS] * _is_listed(grid)]
 
 
 def _is_listed(grid: Grid) -> bool:
@@ -107,7 +113,7 @@ def _is_listed(grid: Grid) -> bool:
 
 
 def begin(sweep: Sweep, folder: Path, force: bool, waiting: Callable[[], None]) -> None:
-    """Make the folder this sweep's, and take in the results that it already has."""
+    """Make the locked folder this sweep's, and take in the results that it already has."""
     grid = sweep.grid
     resuming = check_folder(grid, folder, force)
 
@@ -116,21 +122,18 @@ def begin(sweep: Sweep, folder: Path, force: bool, waiting: Callable[[], None]) 
         return tables.setting_lines(grid, rows)
 
     with _using(folder):
-        if not resuming:
-            # Delete the old results first, so that a kill cannot leave them with the new mark.
-            for name in (MARK, PARTIAL, FITS, LEADERS):
-                (folder / name).unlink(missing_ok=True)
-            write_text(tomli_w.dumps(_mark(grid)), folder / MARK)
         for draft in folder.glob(".????????.part.*"):  # left by a kill
             draft.unlink()
-        if not (folder / PARTIAL).exists():
-            write_text(study_text(grid.study), folder / STUDY)
-            if _is_listed(grid):
-                tables.write_rows(folder / SETTINGS, ["id", *grid.columns], grid.size, settings)
-            tables.write_rows(folder / PARTIAL, sweep.names, 0, settings)
-        else:
+        if resuming and (folder / PARTIAL).exists():
             tables.read_fits(sweep, folder / PARTIAL, waiting)
             _drop_cut_line(folder / PARTIAL)
+            return
+    with new_result(folder, ORIGIN, _files(grid), force=True, growing=True) as draft:
+        write_text(tomli_w.dumps(_mark(grid)), draft / MARK)
+        write_text(study_text(grid.study), draft / STUDY)
+        if _is_listed(grid):
+            tables.write_rows(draft / SETTINGS, ["id", *grid.columns], grid.size, settings)
+        tables.write_rows(draft / PARTIAL, sweep.names, 0, settings)
 
 
 def _drop_cut_line(path: Path) -> None:

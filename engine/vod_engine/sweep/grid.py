@@ -10,9 +10,10 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter, Value
+from vod_engine.games.game import ROUNDS
 from vod_engine.games.measures import compared_names
 from vod_engine.simulation.batch import Cells
-from vod_engine.simulation.scores import MEASURES
+from vod_engine.simulation.scores import MEASURES, human_values
 from vod_engine.studies.study import Study
 from vod_engine.sweep.columns import EMPTY, Column
 from vod_engine.sweep.varying import PAYOFFS, applies, cells_with, declared, real_names, study_with
@@ -47,6 +48,19 @@ class Grid:
     def varied(self) -> list[str]:
         """The parameters that take more than one value."""
         return [name for name, column in self.columns.items() if column.varies]
+
+    @property
+    def caveats(self) -> list[str]:
+        """Beyond its study's: a sentence if rows play other games than the humans did."""
+        names = [each.name for each in (*PAYOFFS, ROUNDS) if each.name in self.columns]
+        # The thesis's own grid has four long instances, and presets bring their own lengths.
+        names = [name for name in names if name != ROUNDS.name or name in self.study.sweep]
+        if not names or np.isnan(human_values(self.study)).all():
+            return []
+        return [
+            f"The sweep changes {' and '.join(names)} for the model alone. "
+            "The humans played for other " + ("rounds." if names == [ROUNDS.name] else "payoffs.")
+        ]
 
     @cached_property
     def patterns(self) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.numbers import readings
 from vod_engine.base.parameters import Parameter
 from vod_engine.base.progress import Progress
 from vod_engine.base.tables import as_text
@@ -38,7 +39,7 @@ BLANK = ("", "na", "n/a", "nan", "null", "none", "-", "–")
 PASSED_OVER = re.compile(
     r"notes?|comments?|remarks?|row|stream|(.*_)?(n?rmse|r2|solitary|turns_\d+|other)"
 )
-THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+
 Row = tuple[int, list[str]]
 
 
@@ -204,17 +205,13 @@ class _Cells:
         if isinstance(parameter.default, str):
             choice = parameter.check(text[:60]) if parameter.choices else find_preset(text).name
             return self.choices.setdefault(str(choice), len(self.choices))
-        continental = "," in text or self.separator == ";"
-        if continental and parameter.high >= 1000 and THOUSANDS.fullmatch(text):
-            raise InputError(
-                f"{parameter.name} is {text}, which may be a fraction or thousands. "
-                "Write thousands without a mark, and a fraction with a fourth decimal."
-            )
-        try:
-            number = float(text.replace(",", ".").replace("−", "-"))
-        except ValueError:
-            number = math.nan
-        return number if math.isfinite(number) else float(parameter.check(text[:60]))
+        numbers = readings(text)
+        # Between commas or tabs, a point marks decimals, as it does in a sweep's own files.
+        is_decimal = parameter.is_real and "," not in text and self.separator != ";"
+        certain = len(numbers) == 1 or (numbers and is_decimal)
+        return float(
+            numbers[0] if certain and math.isfinite(numbers[0]) else parameter.check(text[:60])
+        )
 
     def column(self) -> Column:
         numbers = np.concatenate(self.parts)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import counted
 from vod_engine.base.progress import Progress
+from vod_engine.base.results import locked
 from vod_engine.simulation.batch import all_cores
 from vod_engine.sweep import folder as disk
 from vod_engine.sweep.batches import (
@@ -49,41 +51,45 @@ def run_sweep(
     each batch once it is on disk. `progress` counts games. Either pauses the sweep by blocking,
     and stops it by raising.
     """
-    sweep, path = Sweep(grid), None if folder is None else Path(folder)
-    conditions, played = len(grid.study.conditions), 0
+    path = None if folder is None else Path(folder)
+    with locked(path) if path else nullcontext():
+        sweep = Sweep(grid)
+        conditions, played = len(grid.study.conditions), 0
 
-    def report() -> None:
-        if progress:
-            progress(played * conditions, grid.size * grid.study.games * conditions)
+        def report() -> None:
+            if progress:
+                progress(played * conditions, grid.size * grid.study.games * conditions)
 
-    with open_pool(workers, scheduler) as pool:
-        if path:
-            disk.begin(sweep, path, force, report)
-        if on_rows:
-            on_rows(sweep, np.flatnonzero(sweep.done))
-        batches = [batch for batch in plan_batches(grid) if not sweep.done[batch.rows].all()]
-        played = (grid.size - sum(len(batch.rows) for batch in batches)) * grid.study.games
-        report()
-        results = pool.play((Job.of(grid, p) for batch in batches for p in slices(batch)), report)
-        for batch in batches:
-            study, pieces, total = batch.group.study, slices(batch), np.zeros(())
-            for piece in pieces:
-                total = total + next(results)
-                played += len(piece.rows) * piece.games
-                if piece is not pieces[-1]:
-                    report()
-            new = batch.rows[~sweep.done[batch.rows]]
-            sweep.score(study, batch.rows, join_pieces(total, study) if pieces[1:] else total)
+        with open_pool(workers, scheduler) as pool:
             if path:
-                disk.append(sweep, path, new)
+                disk.begin(sweep, path, force, report)
             if on_rows:
-                on_rows(sweep, new)
+                on_rows(sweep, np.flatnonzero(sweep.done))
+            batches = [batch for batch in plan_batches(grid) if not sweep.done[batch.rows].all()]
+            played = (grid.size - sum(len(batch.rows) for batch in batches)) * grid.study.games
             report()
-    sweep.leaders = score_leaders(grid, sweep.figures[:3], workers, report)
-    if path:
-        disk.finish(sweep, path, report)
-    sweep.finished = True
-    return sweep
+            results = pool.play(
+                (Job.of(grid, p) for batch in batches for p in slices(batch)), report
+            )
+            for batch in batches:
+                study, pieces, total = batch.group.study, slices(batch), np.zeros(())
+                for piece in pieces:
+                    total = total + next(results)
+                    played += len(piece.rows) * piece.games
+                    if piece is not pieces[-1]:
+                        report()
+                new = batch.rows[~sweep.done[batch.rows]]
+                sweep.score(study, batch.rows, join_pieces(total, study) if pieces[1:] else total)
+                if path:
+                    disk.append(sweep, path, new)
+                if on_rows:
+                    on_rows(sweep, new)
+                report()
+        sweep.leaders = score_leaders(grid, sweep.figures[:3], workers, report)
+        if path:
+            disk.finish(sweep, path, report)
+        sweep.finished = True
+        return sweep
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ def test_a_seed_fixes_every_result_whatever_the_workers(model):
 
 
 def test_code_tailored_to_a_long_job_plays_the_same_games(model):
-    study = Study.of(Setting(model), games=21, seed=2, condition="asymmetric-1")
+    study = Study.of(Setting(model), games=21, seed=2, rounds=150, condition="asymmetric-1")
     cells = study_cells(study)
     tailored = play_cells(cells, 2, 21, study.lengths, keep_actions=True, job_calls=1e9).actions
     for game in (1, 9, 21):

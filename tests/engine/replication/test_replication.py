@@ -43,7 +43,7 @@ def test_intervals_cover_the_truth_nineteen_times_in_twenty():
 
 
 def test_the_page_stands_alone_beside_its_files(folder):
-    assert {path.name for path in folder.iterdir()} == {*FILES, "study.toml"}
+    assert {path.name for path in folder.iterdir()} == {*FILES, "study.toml", ".vod-lab.json"}
     page = (folder / "report.html").read_text("utf-8")
     links = re.findall(r'(?:src|href)="(.{1,5})', page)
     assert links.count("data:") == 5

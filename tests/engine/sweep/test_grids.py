@@ -53,7 +53,7 @@ def test_an_axis_is_a_list_or_a_range(name, given, values):
         ({}, "no axes"),
         ({"alpha": []}, "alpha has no values"),
         ({"alpha": [0.1, 2]}, "alpha is 2, but must be"),
-        ({"alpha": "0,1, 0,2"}, "alpha is '0'"),
+        ({"alpha": "0,1, 0,2"}, "Put semicolons between"),
         ({"gamma": [0.1, 0.1]}, "0.1 more than once"),
         ({"alhpa": [0.1]}, "Did you mean 'alpha'"),
         ({"memory": [1, 2]}, "memory does not apply to coordinatex"),

@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QWidget
 from vod_engine.base.errors import InputError
 from vod_engine.base.files import free_path
 from vod_engine.base.parameters import Parameter, Value
+from vod_engine.base.results import Origin, new_result
 from vod_engine.search import OPTIONS, FitOptions, Fitted, Update, fit
+from vod_engine.search.fitter import FILES
 from vod_engine.studies.study import Study
 from vodgui.core import dialogs, warm_up
 from vodgui.core.document import Document
 from vodgui.core.worker import Job, Worker
-from vodgui.panel.fields import ParameterField, typed
+from vodgui.panel.fields import ParameterField
 from vodgui.widgets.basics import (
     STRETCH,
     Button,
@@ -180,7 +182,8 @@ class Fitter(QDialog):
         if self.fitted and (parent := dialogs.ask_for_folder(self, "Where should the results go?")):
             folder = free_path(parent / "fit")
             try:
-                self.fitted.save(folder)
+                with new_result(folder, Origin("fit"), FILES, force=False) as draft:
+                    self.fitted.save(draft)
             except InputError as error:
                 self.document.complain(error)
             else:
@@ -207,4 +210,4 @@ class Fitter(QDialog):
 
 
 def _short(value: Value) -> str:
-    return f"{value:.3g}" if isinstance(value, float) else typed(value)
+    return f"{value:.3g}" if isinstance(value, float) else str(value)

@@ -4,9 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from vod_engine.base.errors import InputError
 from vod_engine.data import ROLE_HELP, OpenQuestion, Roles, Table
 from vod_engine.data.roles import SEVERAL, SINGLE
-from vod_engine.games.game import BENEFIT
+from vod_engine.games.game import BENEFIT, read_named_costs
 from vodgui.panel.fields import Field
 from vodgui.views.data.importer import Importer
 from vodgui.widgets.basics import Choice, Entry, column, label
@@ -64,9 +65,10 @@ class RolesForm(QWidget):
         self.importer.assign(self.table, role, tuple(name.strip() for name in text.split(",")))
 
     def _enter_costs(self, text: str) -> None:
-        stated = (part.rpartition("=") for part in text.split(";") if part.strip())
-        costs = {name.strip(): values.replace(",", " ").split() for name, _, values in stated}
-        self.importer.state_payoff("costs", costs)
+        try:
+            self.importer.state_payoff("costs", read_named_costs([text]))
+        except InputError as error:
+            self.importer.document.complain(error)
 
     def show_reading(self) -> None:
         reading = self.importer.reading

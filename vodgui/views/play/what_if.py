@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from vod_engine.games.game import costs_text
+from vod_engine.games.game import costs_text, read_costs
 from vod_engine.games.survival import survival_verdict
 from vod_engine.studies.changes import Change, Force, Fork, Newcomer, NewCosts
 from vod_engine.studies.presets import find_preset, presets
 from vod_engine.studies.study import Study
-from vodgui.panel.game import read_costs
 from vodgui.views.play.session import Session
 from vodgui.widgets.basics import STRETCH, Button, Choice, Entry, card, column, label, row, scrolled
 

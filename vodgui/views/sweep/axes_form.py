@@ -10,7 +10,6 @@ from vod_engine.base.parameters import Parameter
 from vod_engine.studies.study import Study
 from vod_engine.sweep import parse_axis, sweepable
 from vodgui.core.document import Document
-from vodgui.panel.fields import typed
 from vodgui.widgets.basics import Button, Choice, Entry, clear, row
 
 HOW = "A list (0.1, 0.2) or a range (0 to 1 step 0.1, or 0 to 1 in 21 values)"
@@ -38,10 +37,11 @@ def axes_of(study: Study) -> dict[str, Any]:
     return {each.name: usual_axis(each) for each in first}
 
 
-def _text(given: object) -> str:
+def _text(parameter: Parameter | None, given: object) -> str:
+    typed = parameter.typed if parameter else str
     if isinstance(given, Mapping):
         words = {"from": "", "to": " to ", "step": " step ", "count": " in "}
-        return "".join(f"{word}{given[key]}" for key, word in words.items() if key in given)
+        return "".join(f"{word}{typed(given[key])}" for key, word in words.items() if key in given)
     return ", ".join(map(typed, given)) if isinstance(given, list) else str(given)
 
 
@@ -92,7 +92,7 @@ class AxesForm(QWidget):
                 (each.title, key) for key, each in offered.items() if key == name or key not in axes
             ]
             choice.offer(free if name in offered else [(name, name), *free], name)
-            entry.put(_text(values))
+            entry.put(_text(offered.get(name), values))
             remove.setEnabled(len(axes) > 1)
 
     def _make_row(self, place: int) -> tuple[Choice, Entry, Button]:

@@ -4,6 +4,7 @@ import math
 import re
 
 from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.numbers import ambiguous, readings
 from vod_engine.sweep import Filter, Sweep
 
 EXAMPLE = "rmse < 25, alpha >= 0.4"
@@ -13,7 +14,7 @@ CLAUSE = re.compile(r"\s*(?P<name>[^<>=]+?)\s*(?P<sign><=|>=|==?|<|>)\s*(?P<valu
 def read_filter(text: str, sweep: Sweep) -> dict[str, Filter]:
     found: dict[str, Filter] = {}
     names = {name.lower(): name for name in sweep.names}
-    for clause in filter(str.strip, re.split(r"[,;]| and ", text.lower())):
+    for clause in filter(str.strip, re.split(r";|,(?![0-9])| and ", text.lower())):
         if not (parts := CLAUSE.fullmatch(clause)):
             raise InputError(
                 f"The filter {clause.strip()!r} is incomplete. Write it like: {EXAMPLE}"
@@ -35,10 +36,11 @@ def read_filter(text: str, sweep: Sweep) -> dict[str, Filter]:
 
 
 def _narrowed(ends: Filter | None, name: str, sign: str, text: str) -> tuple[float, float]:
-    try:
-        value = float(text)
-    except ValueError:
-        raise InputError(f"{name} holds numbers, and {text!r} is not one.") from None
+    if not (numbers := readings(text)):
+        raise InputError(f"{name} holds numbers, and {text!r} is not one.")
+    if len(numbers) > 1:
+        raise ambiguous(name, text, *numbers)
+    value = numbers[0]
     low, high = (float(str(end)) for end in ends) if ends else (-math.inf, math.inf)
     if sign[0] != "<":
         low = max(low, math.nextafter(value, math.inf) if sign == ">" else value)

@@ -10,7 +10,6 @@ from vod_engine.base.arrays import Array
 from vod_engine.studies.study import Study
 from vod_engine.sweep import Sweep
 from vod_engine.sweep.tables import fit_lines, write_rows
-from vod_engine.sweep.varying import PAYOFFS
 from vodgui.core import dialogs
 from vodgui.core.commands import Command, Commands
 from vodgui.core.document import Document
@@ -43,8 +42,8 @@ def _about(sweep: Sweep, folder: Path | None) -> str:
     study, varied = sweep.grid.study, set(sweep.grid.varied)
     what = "Several models" if "model" in varied else sweep.grid.row_study(0).seats[0].learner.title
     text = f"{what} against {study.target.name}, {study.protocol} protocol, {study.games:,} games"
-    fixed = " (the humans' payoffs did not vary)" * any(each.name in varied for each in PAYOFFS)
-    return f"{text}{fixed}. Folder: {folder.name if folder else ''}"
+    notes = " ".join([*study.caveats, *sweep.grid.caveats])
+    return f"{text}. {notes} Folder: {folder.name if folder else ''}".replace("  ", " ")
 
 
 class SweepView(View):
@@ -62,7 +61,7 @@ class SweepView(View):
             label(style="muted", wrap=True),
             squeezable(label(style="heading")),
         )
-        self.about = squeezable(label(style="muted"))
+        self.about = label(style="muted", wrap=True)
         folders = Button("Folders", lambda: None)
         menu = QMenu(folders)
         self.when_idle = [

@@ -47,6 +47,7 @@ SCREEN_LIBRARIES = {
     "libxcb-shape.so.0": "libxcb-shape0",
     "libxcb-xkb.so.1": "libxcb-xkb1",
 }
+TEST_PROGRAMS = {"chromium": "chromium"}
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
@@ -67,10 +68,14 @@ def loads(library: str) -> bool:
     return True
 
 
-def install_system_packages(libraries: dict[str, str]) -> None:
+def install_system_packages(
+    libraries: dict[str, str], programs: dict[str, str] | None = None
+) -> None:
+    """Each maps a library's or a program's name to Debian's package for it."""
     if sys.platform != "linux":
         return
     missing = {name: package for name, package in libraries.items() if not loads(name)}
+    missing |= {name: own for name, own in (programs or {}).items() if not shutil.which(name)}
     if not importlib.util.find_spec("ensurepip"):
         missing["Python's venv module"] = f"python3.{sys.version_info.minor}-venv"
     if not missing:
@@ -154,7 +159,7 @@ def main(words: list[str]) -> None:
         install()
         call(program(ENVIRONMENT, "vod"), *rest, folder=None)
     elif command == "test":
-        install_system_packages(QT_LIBRARIES)
+        install_system_packages(QT_LIBRARIES, TEST_PROGRAMS)
         install("dev")
         for tool, *arguments in () if rest else CHECKS:
             call(program(ENVIRONMENT, tool), *arguments)

@@ -159,6 +159,8 @@ MENUS: dict[str, list[Command | None]] = {
     ],
 }
 
+# On a Mac these move to the application menu. Qt would otherwise guess from the text.
+MAC_MENU = {Command.QUIT: QAction.MenuRole.QuitRole, Command.ABOUT: QAction.MenuRole.AboutRole}
 Key = Qt.Key
 CONTROL_KEYS = (Key.Key_Space, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End)
 CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QTabBar)
@@ -188,6 +190,7 @@ class Commands(QObject):
                 action.setShortcuts(keys_of(command))
                 action.setToolTip(f"{command.text} ({keys_text(command)})")
                 action.setIconVisibleInMenu(False)
+                action.setMenuRole(MAC_MENU.get(command, QAction.MenuRole.NoRole))
                 menu.addAction(action)
                 self._menus[command] = menu
                 window.addAction(action)  # keeps its keys working while the menus are hidden

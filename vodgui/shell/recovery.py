@@ -7,7 +7,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.folders import data_folder
-from vod_engine.studies.study_file import load_study, save_study
+from vod_engine.studies.study_file import read_study, save_study
 from vodgui.core.document import Document
 from vodgui.core.worker import Worker
 
@@ -58,7 +58,7 @@ class Recovery(QObject):
             if path.name.startswith(".") or not lock.tryLock(0):
                 continue
             try:
-                study = load_study(path)
+                study = read_study(path)
             except InputError as error:
                 with suppress(OSError):
                     kept = path.rename(path.with_suffix(".unreadable"))

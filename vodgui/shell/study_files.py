@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from vod_engine.base.errors import InputError
 from vod_engine.simulation.live import LiveGame, keep_game
 from vod_engine.studies.study import Study
-from vod_engine.studies.study_file import load_study
+from vod_engine.studies.study_file import read_study
 from vodgui.core import dialogs
 from vodgui.core.dialogs import Answer, preferences
 from vodgui.core.document import Document, first_study
@@ -19,7 +19,7 @@ RECENT_FILES = 8
 
 
 def _load(path: Path) -> Study:
-    study = load_study(path)
+    study = read_study(path)
     if study.people and LiveGame(study).over and not study.all_sets:
         study = keep_game(study)  # a script's game, or one from a release that kept no sets
     _ = study.target  # cached, so that the window never has to work it out

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import platformdirs
 
+SEAL = "sha256.txt"
+"""In a folder of compiled code, the digest that it had when it was written."""
+
 
 def _folder(name: str, usual: Path) -> Path:
     home = os.environ.get("VOD_LAB_HOME")

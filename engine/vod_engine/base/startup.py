@@ -2,7 +2,10 @@
 
 import atexit
 import gc
+import io
 import os
+import sys
+from pathlib import Path
 
 
 def start_lean() -> None:
@@ -11,3 +14,15 @@ def start_lean() -> None:
     # Imports make many objects and no garbage, so collecting is wasted then and at exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+
+
+def settle_streams() -> None:
+    """Make printing safe, whatever the text and wherever it goes."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # a windowed program on Windows
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            # Windows would write a file or a pipe in a code page that lacks most letters.
+            chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")

@@ -1,14 +1,16 @@
 """The `vod` command. Each subcommand is a module with `add_arguments` and `main`."""
 
 import argparse
+import errno
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from vod_engine.base.errors import InputError
-from vod_engine.base.startup import start_lean
+from vod_engine.base.startup import settle_streams, start_lean
 from vod_engine.base.version import __version__
 
 COMMANDS = {
@@ -41,18 +43,37 @@ def _run(words: Sequence[str]) -> None:
     arguments.main(arguments)
 
 
+def _show_warning(message: Warning | str, *details: object, **more: object) -> None:
+    print(f"Note: {message}", file=sys.stderr)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a closed pipe as an invalid argument."""
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or on_windows
+
+
 def main(words: Sequence[str] | None = None) -> int:
     if words is None:
         start_lean()
+        settle_streams()
     try:
-        _run(sys.argv[1:] if words is None else words)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("always", "The learner .* has been edited")
+            warnings.showwarning = _show_warning
+            _run(sys.argv[1:] if words is None else words)
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         # The reader, such as `head`, has all it wants. Python would flush again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except InputError as error:
         print(f"vod: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("vod: there is not enough memory for this. Lower games or rounds.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("vod: stopped.", file=sys.stderr)

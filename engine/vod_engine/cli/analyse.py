@@ -1,8 +1,8 @@
 """`vod analyse`: the LNI of games from a lab or a class."""
 
-import io
 import sys
 from argparse import ArgumentParser, Namespace
+from glob import glob
 from pathlib import Path
 
 from vod_engine.base.errors import InputError, counted
@@ -60,7 +60,7 @@ def _import(arguments: Namespace) -> Dataset:
     given = {role: getattr(arguments, role) for role in ROLE_HELP}
     given |= {role: given[role].split(",") for role in SEVERAL if given[role]}
     costs = read_named_costs(arguments.costs or ())
-    words: list[str] = arguments.files
+    words = [each for word in arguments.files for each in _expanded(word)]
     typed = [w for w in words if w != STANDARD_INPUT and is_sequence(w) and not _exists(w)]
     with progress_bar("bytes") as progress:
         tables = read_files([w for w in words if w not in (*typed, STANDARD_INPUT)], progress)
@@ -73,6 +73,12 @@ def _import(arguments: Namespace) -> Dataset:
     return imported.data
 
 
+def _expanded(word: str) -> list[str]:
+    """The files that a pattern such as *.csv names. Windows' shells leave this to the program."""
+    is_pattern = "*" in word and not _exists(word) and not is_sequence(word)
+    return (sorted(glob(word)) if is_pattern else []) or [word]  # noqa: PTH207
+
+
 def _exists(word: str) -> bool:
     """A long sequence is too long for the name of a file."""
     return len(word) < 256 and Path(word).exists()
@@ -80,9 +86,6 @@ def _exists(word: str) -> bool:
 
 def main(arguments: Namespace) -> None:
     workers(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Names come from the user's files, and a console may lack their letters.
-        sys.stdout.reconfigure(errors="replace")
     if bool(arguments.files) == bool(arguments.study):
         raise InputError("Give either data files or --study FILE. See 'vod analyse --help'.")
     flags = [

@@ -6,6 +6,7 @@ import numpy as np
 
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.experiment import experiment_target
+from vod_engine.games.game import CHOOSERS
 from vod_engine.games.measures import compared_names
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.tables import decision_rows, games_table
@@ -49,6 +50,8 @@ def decisions_table(data: Dataset) -> "pd.DataFrame":
 
     table = decision_rows(data.games, data.conditions)
     labels = pd.Categorical([game.label for game in data.games])
+    by = (np.zeros_like(game.actions) if game.by is None else game.by for game in data.games)
+    table["by"] = pd.Categorical.from_codes(np.concatenate(list(by), None), pd.Index(CHOOSERS))
     return table.assign(source=labels.take(table.game.to_numpy() - 1))
 
 

@@ -21,7 +21,7 @@ from vod_engine.data.seating import seat_players
 from vod_engine.data.table import Table, clean
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import MISSING, Game
-from vod_engine.studies.study_file import load_study
+from vod_engine.studies.study_file import read_study
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +141,7 @@ def interpret(
 
 
 def study_data(path: Path | str) -> Dataset:
-    data = load_study(path).data
+    data = read_study(path).data
     if data is None:
         raise InputError(f"{Path(path).name} holds no imported games. Give a data file.")
     return data

@@ -25,6 +25,8 @@ COST = Parameter(
 ROUNDS = Parameter("rounds", "Rounds", 150, "How long a game lasts.", low=1, high=10**6)
 
 DEFECT, VOLUNTEER, MISSING = 0, 1, -1
+PERSON, TIMEOUT, BOT = range(3)
+CHOOSERS = ("person", "timeout", "bot")
 Actions = npt.NDArray[np.int8]
 Terms = tuple[float, tuple[float, ...]]
 """A benefit and the costs in rising order: what makes two conditions the same game."""
@@ -57,7 +59,13 @@ def read_named_costs(texts: Iterable[str]) -> list[tuple[str, tuple[float, ...]]
 
 @dataclass(frozen=True)
 class Condition:
-    """Named payoffs: a cost for each seat, and the benefit that all share."""
+    """Named payoffs.
+
+    Args:
+        name: What tables call it. A fit compares it with the humans' condition of this name.
+        costs: What volunteering costs each player.
+        benefit: What everyone gains when somebody volunteers.
+    """
 
     name: str
     costs: tuple[float, ...]
@@ -72,6 +80,7 @@ class Condition:
 
     @property
     def players(self) -> int:
+        """The group size."""
         return len(self.costs)
 
     @cached_property
@@ -86,7 +95,7 @@ class Condition:
         return self.benefit, tuple(sorted(self.costs))
 
     def costs_in(self, game: "Game") -> list[float]:
-        """The lowest goes with that game's strong player, and the rest keep their order."""
+        """Each seat's cost in `game`. Its strong player has the lowest; the rest keep order."""
         costs = list(self.costs)
         if self.strong is not None and game.strong is not None:
             costs.insert(game.strong, costs.pop(self.strong))
@@ -108,24 +117,41 @@ def thesis_conditions(players: int = 3) -> tuple[Condition, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Game:
-    """Who did what in one repeated game, simulated or human."""
+    """Who did what in one repeated game, simulated or human.
+
+    Args:
+        actions: A row a round and a column a seat: 1 volunteered, 0 held back, -1 is missing.
+        condition: The name of the condition that it was played in.
+        label: What the game is called in its source.
+        strong: The strong player's seat, from 0.
+        names: What to call each seat's player.
+        session: The lab session or class that it was played in, if that is known.
+        part: Which game of that session it was for its players, from 1.
+        people: An anonymous number for each seat's person, which is the same in all their games.
+        by: Like `actions`, who made each choice: 0 the person, 1 a stand-in after a timeout, 2 a
+            learner that had the seat. None if its source does not mix these.
+    """
 
     actions: Actions
-    """A row a round and a column a seat: VOLUNTEER, DEFECT or MISSING."""
     condition: str
     label: str = ""
-    """What the game is called in its source."""
     strong: int | None = None
-    """The strong player's seat, from 0."""
     names: tuple[str, ...] = ()
+    session: str = ""
+    part: int | None = None
+    people: tuple[int, ...] = ()
+    by: Actions | None = None
 
     @property
     def rounds(self) -> int:
+        """Its length."""
         return len(self.actions)
 
     @property
     def players(self) -> int:
+        """The group size."""
         return int(self.actions.shape[1])
 
     def player_name(self, seat: int) -> str:
+        """What to call the player in `seat`, counted from 0."""
         return self.names[seat] if self.names else f"Player {seat + 1}"

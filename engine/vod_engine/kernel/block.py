@@ -104,6 +104,8 @@ class Room(NamedTuple):
     cells: Array
     scratch: Array
     nothing_forced: Array
+    stop: Array
+    """Another thread sets its one value to end the task early."""
 
 
 class Block:
@@ -121,11 +123,12 @@ class Block:
         for seat, plan in enumerate(plans):
             self.seat(seat, plan)
 
-    def room(self, kinds: int) -> Room:
+    def room(self, kinds: int, stop: Array | None) -> Room:
         """With the scratch rows for counting so many kinds of mark."""
         scratch = aligned_zeros(4, max(2 * self.chunks, kinds))
         nothing_forced = np.zeros((0, 0), np.int8)
-        return Room(self.headers, self.played, self.keys, self.cells, scratch, nothing_forced)
+        stop = np.zeros(1, np.int64) if stop is None else stop
+        return Room(self.headers, self.played, self.keys, self.cells, scratch, nothing_forced, stop)
 
     def seat(self, seat: int, plan: SeatPlan, joined: int = 0) -> None:
         self.memory[seat] = aligned_zeros(self.chunks, plan.rows)

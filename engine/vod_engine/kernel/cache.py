@@ -1,13 +1,19 @@
 """Compiled code is kept on disk, in a folder named after the sources that it came from."""
 
+import hashlib
+import os
 import shutil
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numba
 
+from vod_engine.base.errors import InputError
+from vod_engine.base.files import write_text
+from vod_engine.base.folders import SEAL
 from vod_engine.rules.lanes import COMPILED
 
 OPTIONS = {"error_model": "numpy", "_nrt": False}
@@ -22,14 +28,31 @@ def register(*functions: Callable[..., Any]) -> None:
             _registered.add(function)
 
 
+def _seal_of(folder: Path) -> str:
+    """A digest of all the compiled code in a folder."""
+    files = sorted(folder.glob("*/*.nb[ci]"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+
+
+def _is_sealed(folder: Path) -> bool:
+    try:
+        return (folder / SEAL).read_bytes() == _seal_of(folder).encode()
+    except OSError:
+        return False
+
+
 def compile_cached(decorator: Any, signature: Any, function: Any, folder: Path) -> Any:
     """Load or compile `function`. A damaged or unwritable cache only costs time."""
     with lock:
         register(*COMPILED)
+        # Numba runs whatever machine code it finds, and damaged code kills the process.
+        if not (trusted := _is_sealed(folder)):
+            shutil.rmtree(folder, ignore_errors=True)
+            trusted = not os.path.lexists(folder)
         # Numba notices edits to one file only, and would run stale code after a callee changes.
         before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            return decorator(signature, cache=True, **OPTIONS)(function)
+            compiled = decorator(signature, cache=trusted, **OPTIONS)(function)
         except numba.core.errors.NumbaError:
             raise
         except Exception:
@@ -37,3 +60,7 @@ def compile_cached(decorator: Any, signature: Any, function: Any, folder: Path) 
             return decorator(signature, **OPTIONS)(function)
         finally:
             numba.config.CACHE_DIR = before
+        if trusted and not _is_sealed(folder):
+            with suppress(OSError, InputError):
+                write_text(_seal_of(folder), folder / SEAL)
+        return compiled

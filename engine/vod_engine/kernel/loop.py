@@ -32,6 +32,9 @@ from vod_engine.rules.layout import (
 )
 from vod_engine.rules.patterns import TURNS, mark_patterns
 
+ROUNDS_A_LOOK = 1024
+"""Between two looks at the flag that stops a task."""
+
 
 @compiled
 def _mix(value: Any) -> Any:
@@ -115,7 +118,7 @@ def _count(headers: Array, chunk: int, rounds: int, scratch: Array) -> None:
 def _play_games(work: Work, room: Room, first: int, last: int) -> None:
     """Play and score games `first` to `last` of all the cells' games laid end to end."""
     inputs, seed, ids, strong, games, lengths, rounds, counts, kept = work
-    headers, played, keys, cells, scratch, nothing_forced = room
+    headers, played, keys, cells, scratch, nothing_forced, stop = room
     block = len(keys)
     cell, game = first // games, first % games
     for begin in range(first, last, block):
@@ -131,7 +134,10 @@ def _play_games(work: Work, room: Room, first: int, last: int) -> None:
             for row in range(chunks * headers[seat, WORDS]):
                 wholes_at(headers[seat, PLAYED])[row] = 0
             _deal(headers[seat], inputs[seat], keys, cells)
-        _advance(headers, 0, rounds, nothing_forced, ids[:0])
+        for now in range(0, rounds, ROUNDS_A_LOOK):
+            if stop[0]:
+                return
+            _advance(headers, now, min(now + ROUNDS_A_LOOK, rounds), nothing_forced, ids[:0])
         for chunk in range(chunks):
             _count(headers, chunk, rounds, scratch)
             offset, filled = begin + chunk * WIDTH, min(WIDTH, used - chunk * WIDTH)
@@ -172,7 +178,7 @@ WORK = Work(
     counts=_array(int32, 2),
     kept=_array(int32, 3),
 )
-ROOM = Room(HEADERS, _array(int32, 4), KEYS, LIST, _array(int32, 3), FORCED)
+ROOM = Room(HEADERS, _array(int32, 4), KEYS, LIST, _array(int32, 3), FORCED, LIST)
 SIGNATURES = {
     "play_games": (NamedTuple(WORK, Work), NamedTuple(ROOM, Room), int64, int64),
     "deal_one": (LIST, _array(int32, 2), int64, int64, KEYS, LIST),

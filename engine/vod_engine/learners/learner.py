@@ -1,5 +1,6 @@
 """What a model declares, and how it explains one of its decisions."""
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -104,3 +105,8 @@ class Learner:
     """For a learner with states: those seen so far, and each option's worth in each."""
     source: str = field(default="", repr=False)
     """The text of a user's own file, so that an edit is compiled again."""
+
+    @property
+    def digest(self) -> str:
+        """Tells one version of a user's own learner from another. Empty for a built-in one."""
+        return self.source and hashlib.sha256(self.source.encode()).hexdigest()[:16]

@@ -1,11 +1,10 @@
 """Fits one model: searches, finds what the data pins down, and scores on fresh dice."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,13 +14,13 @@ from vod_engine.base.tables import write_csv
 from vod_engine.games.measures import compared_names
 from vod_engine.search.goal import Bench, Goal, behaviour
 from vod_engine.search.options import FitOptions
-from vod_engine.search.race import Map, Race
+from vod_engine.search.race import Race
 from vod_engine.search.ranges import Range, Survey
 from vod_engine.search.space import Space
 from vod_engine.search.validation import Fold, Validation, split_games
-from vod_engine.simulation.batch import all_cores
 from vod_engine.simulation.runs import MAX_GAMES_IN_ALL, Results, run
 from vod_engine.simulation.scores import human_values
+from vod_engine.simulation.threads import game_threads, in_order
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 from vod_engine.studies.study_file import save_study
@@ -144,9 +143,11 @@ def fit(
         if progress:
             progress(done + more, total)
 
-    pool = ThreadPoolExecutor(workers or all_cores(), thread_name_prefix="vod")
-    spread_out: Map = map if workers == 1 else pool.map
-    try:
+    with game_threads(workers) as pool:
+
+        def spread_out(task: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+            return in_order(pool.submit, task, items, len(items), lambda: report(0))
+
         for work in race.run(spread_out):
             done += work
             report(0)
@@ -156,8 +157,6 @@ def fit(
         for work in survey.run(spread_out):
             done += work
             report(0)
-    finally:
-        pool.shutdown(cancel_futures=True)
     scored = []
     for leader in race.leaders():
         best = study.with_setting(leader.setting).replace(people=(), forks=())

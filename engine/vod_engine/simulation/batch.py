@@ -1,8 +1,7 @@
 """Plays many games at once, on all cores, and counts their patterns."""
 
-import os
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -14,6 +13,7 @@ from vod_engine.base.progress import Progress
 from vod_engine.games.game import strong_seat
 from vod_engine.rules.patterns import TURNS
 from vod_engine.simulation.scores import game_rounds
+from vod_engine.simulation.threads import all_cores, game_threads, in_order, stop_flag
 from vod_engine.studies.setting import Setting
 
 # About 20 ms of work, so that a task is cheap to hand out and quick to abandon.
@@ -23,10 +23,6 @@ DECISIONS_A_TASK = 6_000_000
 USUAL_FIRST_CACHE_KB, SECOND_CACHE_BYTES = 32, 400_000
 LINUX_FIRST_CACHE = Path("/sys/devices/system/cpu/cpu0/cache/index0/size")
 FEW_CHUNKS, MAX_CHUNKS = 4, 8
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def game_id(stream: Array | int, condition: Array | int, game: int = 0) -> Array:
@@ -112,17 +108,31 @@ def play_cells(
 
     def play_task(first: int) -> int:
         block, last = Block(plans, chunks, rounds), min(first + task_size, total)
-        play(job, block.room(len(counts)), first, last)
+        stop = stop_flag()
+        play(job, block.room(len(counts), stop), first, last)
+        if stop is not None and stop[0]:
+            raise CancelledError
         return last
 
-    pool = ThreadPoolExecutor(workers or all_cores(), thread_name_prefix="vod")
-    try:
-        firsts = range(0, total, task_size)
-        for done in (map if workers == 1 or len(firsts) == 1 else pool.map)(play_task, firsts):
-            if progress:
-                progress(done, total)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    done = 0
+
+    def report() -> None:
+        if progress:
+            progress(done, total)
+
+    firsts = range(0, total, task_size)
+    brief = work * chunks * WIDTH <= DECISIONS_A_TASK and (workers == 1 or len(firsts) == 1)
+    # Compiled code cannot be interrupted, so a long game never runs on the thread that waits.
+    if brief or stop_flag() is not None:
+        for first in firsts:
+            done = play_task(first)
+            report()
+    else:
+        with game_threads(workers) as pool:
+            ahead = 3 * (workers or all_cores())
+            for last in in_order(pool.submit, play_task, firsts, ahead, report):
+                done = last
+                report()
     actions = (
         unpack_rounds(kept.reshape(-1, games, *kept.shape[1:]), rounds) if keep_actions else None
     )

@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from vod_engine.base.errors import InputError
 from vod_engine.games.dataset import Dataset
+from vod_engine.games.game import BOT, PERSON
 from vod_engine.simulation.recorder import play
 from vod_engine.studies.changes import Person
 from vod_engine.studies.study import Study, new_seed
@@ -31,7 +34,10 @@ def keep_game(study: Study) -> Study:
     kept = next((each for each in study.all_sets if each.name == name), Dataset(name, (), ()))
     game = play(study).game
     names = tuple(each.replace("Player", "Learner") for each in game.names)
-    kept = kept.with_game(replace(game, label=str(len(kept.games) + 1), names=names), study.payoffs)
+    by = np.full_like(game.actions, BOT)
+    by[:, [person.player - 1 for person in study.people]] = PERSON
+    game = replace(game, label=str(len(kept.games) + 1), names=names, by=by if by.any() else None)
+    kept = kept.with_game(game, study.payoffs)
     if study.data and study.data.name == name:
         return study.replace(data=kept)
     return study.with_set(kept)

@@ -1,11 +1,12 @@
 """Compiles kernels and learners ahead of need. Run as a program, it takes their names."""
 
+import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
 from vod_engine.base.errors import InputError
-from vod_engine.base.folders import compiled_folder
+from vod_engine.base.folders import SEAL, compiled_folder
 from vod_engine.learners import learners
 
 RECORDING = ("deal_one", "advance_one")
@@ -14,9 +15,7 @@ BATCH = ("play_games",)
 
 def is_compiled(name: str) -> bool:
     source = learners()[name].source if name in learners() else ""
-    with suppress(OSError):
-        return any(compiled_folder(name, source).glob("*/*.nbc"))
-    return False
+    return os.path.lexists(compiled_folder(name, source) / SEAL)
 
 
 def warm_up(names: Iterable[str]) -> None:

@@ -1,6 +1,6 @@
 """A setting is a model with a value for each of its parameters that applies."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from vod_engine.base.errors import InputError, unknown
@@ -106,3 +106,8 @@ def _ignored(learner: Learner, name: str) -> InputError:
     if name in all_parameters():
         return InputError(f"{name} does not apply to {learner.name}. Leave it out.")
     return unknown("parameter", name, own)
+
+
+def digests_of(settings: Iterable[Setting]) -> dict[str, str]:
+    """By name, for the users' own learners among these."""
+    return {each.model: digest for each in settings if (digest := each.learner.digest)}

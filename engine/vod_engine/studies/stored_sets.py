@@ -7,12 +7,14 @@ import numpy as np
 import tomli_w
 
 from vod_engine.base.errors import InputError
-from vod_engine.base.toml import Table, check_keys, read_each
+from vod_engine.base.toml import Table, check_keys, plain, read_each
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import PLAYERS, Condition, Game
+from vod_engine.games.game import MISSING, PLAYERS, Actions, Condition, Game
 from vod_engine.studies.changes import PLAYER
 
-LETTERS = np.frombuffer(b"DC?", np.uint8)
+# A letter for each value from 0. The last choice is -1, which counts from the end.
+CHOICES, CHOOSERS = "DC?", "PTB"
+NUMBER = replace(PLAYER, low=0, high=10**9)
 
 # Writing the games is nearly all of a save's work, and the window backs up after every edit.
 _texts: WeakKeyDictionary[Dataset, tuple[bool, str]] = WeakKeyDictionary()
@@ -26,12 +28,34 @@ def set_text(data: Dataset, *, target: bool) -> str:
     return _texts[data][1]
 
 
+def needs_format_2(data: Dataset) -> bool:
+    games = (g.session or g.part or g.people or g.by is not None for g in data.games)
+    return bool(data.assumed) or any(games)
+
+
+def _letters(values: Actions, letters: str) -> list[str]:
+    codes = np.frombuffer(letters.encode(), np.uint8)
+    return [codes[column].tobytes().decode() for column in values.T]
+
+
+def _values(entry: Table, key: str, letters: str) -> Actions:
+    """The place of each letter in `letters`, by round and seat."""
+    texts = read_each(entry, key, str)
+    players, joined = int(PLAYERS.check(len(texts))), "".join(texts)
+    if len(set(map(len, texts))) > 1 or set(joined) - set(letters):
+        raise InputError(f"{key} must be equally long texts of {', '.join(letters)}, one a player.")
+    places = joined.encode().translate(bytes.maketrans(letters.encode(), b"\0\1\2"))
+    return np.frombuffer(places, np.int8).reshape(players, -1).T.copy()
+
+
 def _set_table(data: Dataset) -> Table:
     games = []
     for game in data.games:
-        choices = [LETTERS[column].tobytes().decode() for column in game.actions.T]
+        choices = _letters(game.actions, CHOICES)
         strong = None if game.strong is None else int(game.strong) + 1
-        known = {"label": game.label, "strong": strong, "names": game.names}
+        known: dict[str, object] = {"label": game.label, "strong": strong, "names": game.names}
+        known |= {"session": game.session, "part": plain(game.part), "people": plain(game.people)}
+        known["by"] = None if game.by is None else _letters(game.by, CHOOSERS)
         known = {key: value for key, value in known.items() if value}
         games.append({"condition": game.condition, **known, "choices": choices})
     conditions = [asdict(condition) for condition in data.conditions]
@@ -56,16 +80,21 @@ def read_set(table: object) -> Dataset:
 
 
 def _game(table: object) -> Game:
-    entry = check_keys(table, "a game", "condition choices", ["label", "strong", "names"])
-    choices, names = read_each(entry, "choices", str), read_each(entry, "names", str)
-    players = int(PLAYERS.check(len(choices)))
-    if len(set(map(len, choices))) > 1 or set("".join(choices)) - set("CD?"):
-        raise InputError("choices must be equally long texts of C, D and ?, one a player.")
-    if len(names) not in (0, players):
-        raise InputError("names must have one name a player.")
-    letters = np.frombuffer("".join(choices).encode(), np.uint8).reshape(players, -1).T
-    actions = (letters == ord("C")).astype(np.int8) - (letters == ord("?"))
-    strong = None
-    if "strong" in entry:
-        strong = int(replace(PLAYER, name="strong", high=players).check(entry["strong"])) - 1
-    return Game(actions, str(entry["condition"]), str(entry.get("label", "")), strong, names)
+    optional = ["label", "strong", "names", "session", "part", "people", "by"]
+    entry = check_keys(table, "a game", "condition choices", optional)
+    actions, names = _values(entry, "choices", CHOICES), read_each(entry, "names", str)
+    actions[actions == CHOICES.index("?")] = MISSING
+    people, players = tuple(map(int, read_each(entry, "people", NUMBER.check))), actions.shape[1]
+    if {len(names), len(people)} - {0, players}:
+        raise InputError("names and people must have one entry a player.")
+    by = _values(entry, "by", CHOOSERS) if "by" in entry else None
+    if by is not None and by.shape != actions.shape:
+        raise InputError("by must have a letter for each choice.")
+
+    def counted_from_1(key: str, high: int) -> int | None:
+        return int(replace(PLAYER, name=key, high=high).check(entry[key])) if key in entry else None
+
+    strong, part = counted_from_1("strong", players), counted_from_1("part", 10**6)
+    label, session = str(entry.get("label", "")), str(entry.get("session", ""))
+    seat = None if strong is None else strong - 1
+    return Game(actions, str(entry["condition"]), label, seat, names, session, part, people, by)

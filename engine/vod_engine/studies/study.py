@@ -15,9 +15,10 @@ from vod_engine.games.experiment import experiment_target
 from vod_engine.games.game import PLAYERS, ROUNDS, Condition, thesis_conditions
 from vod_engine.games.protocols import PROTOCOL, Protocol
 from vod_engine.games.target import Target
+from vod_engine.learners import learners
 from vod_engine.studies.changes import PLAYER, Fork, Newcomer, NewCosts, Person
 from vod_engine.studies.presets import Preset, as_setting, describe, find_preset, preset_of
-from vod_engine.studies.setting import Setting
+from vod_engine.studies.setting import Setting, digests_of
 
 MAX_CONDITIONS = 64
 THESIS_MODELS = ("random", "classicq", "coordinatex")
@@ -83,6 +84,7 @@ class Study:
         fit: The options of a fit.
         sets: Other sets of games, kept for comparison.
         colours: A place in the palette for each of `pinned`, `data` and `sets`, in that order.
+        learners: For a study from a file, the digests that the user's own learners had then.
     """
 
     seats: tuple[Setting, ...]
@@ -103,6 +105,7 @@ class Study:
     fit: Mapping[str, Any] = field(default_factory=dict)
     sets: tuple[Dataset, ...] = ()
     colours: tuple[int, ...] = ()
+    learners: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
         for name, value in self._settled().items():
@@ -342,6 +345,24 @@ class Study:
         if rounds := self.rounds or self.protocol.rounds:
             return ((rounds,),) * len(self.conditions)
         return tuple(self.target.lengths_of(condition.name) for condition in self.conditions)
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """By name, the present digest of each of the user's own learners that it uses."""
+        changes = (change for fork in self.forks for change in fork.changes)
+        newcomers = (change.setting for change in changes if isinstance(change, Newcomer))
+        listed = {name: learners()[name].digest for name in self.learners if name in learners()}
+        return listed | digests_of((*self.seats, *self.pinned, *newcomers))
+
+    @property
+    def edits(self) -> list[str]:
+        """A sentence for each learner whose file has changed since this study was saved."""
+        return [
+            f"The learner '{name}' has been edited since this study was saved, so its games and "
+            "scores may differ from the saved ones. Restore the old file to get those."
+            for name, digest in self.learners.items()
+            if name in learners() and learners()[name].digest != digest
+        ]
 
     @property
     def caveats(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Studies as versioned TOML. Reading one never runs code. See docs/file-formats.md."""
 
+import warnings
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,15 @@ from vod_engine.studies import format_1
 from vod_engine.studies.changes import Change, Force, Fork, Newcomer, NewCosts, Person
 from vod_engine.studies.presets import find_preset
 from vod_engine.studies.setting import Setting
-from vod_engine.studies.stored_sets import read_condition, read_set, set_text
+from vod_engine.studies.stored_sets import needs_format_2, read_condition, read_set, set_text
 from vod_engine.studies.study import COLOUR, SCALARS, Study, usual_protocol
 
 FORMAT = 2
 """The newest. A study is written as format 1 unless it holds something that format 1 cannot."""
+
+
+class EditedLearnerWarning(UserWarning):
+    """A study was saved with another version of a learner."""
 
 
 def save_study(study: Study, path: Path | str) -> None:
@@ -37,7 +42,18 @@ def save_study(study: Study, path: Path | str) -> None:
 
 
 def load_study(path: Path | str) -> Study:
-    """The study in the TOML file at `path`, of this release or an earlier one."""
+    """The study in the TOML file at `path`, of this release or an earlier one.
+
+    It warns if one of the user's own learners has been edited since the study was saved.
+    """
+    study = read_study(path)
+    for edit in study.edits:
+        warnings.warn(edit, EditedLearnerWarning, stacklevel=2)
+    return study
+
+
+def read_study(path: Path | str) -> Study:
+    """`load_study` for a caller that tells the user of `Study.edits` itself."""
     table = read_toml(Path(path))
     try:
         return study_from_table(table)
@@ -61,6 +77,7 @@ def study_text(study: Study) -> str:
         "pinned": [_setting_table(setting) for setting in study.pinned],
         "sweep": study.sweep,
         "fit": study.fit,
+        "learners": study.digests,
     }
     text = tomli_w.dumps({key: value for key, value in table.items() if value or key == "seed"})
     sets = (set_text(each, target=each is study.data) for each in study.all_sets)
@@ -72,7 +89,12 @@ def _has_own_colours(study: Study) -> bool:
 
 
 def _format(study: Study) -> int:
-    newer = study.sets or _has_own_colours(study) or (study.data and study.data.assumed)
+    newer = (
+        study.digests
+        or study.sets
+        or _has_own_colours(study)
+        or any(map(needs_format_2, study.all_sets))
+    )
     return FORMAT if newer or format_1.upgraded_axes(study.sweep) != study.sweep else 1
 
 
@@ -94,7 +116,7 @@ def study_from_table(table: Table) -> Study:
         raise InputError(f"format is {'missing' if version is None else repr(version)}. {fix}")
     if version == 1:
         table = format_1.upgraded(table)
-    plain = [*(each.name for each in SCALARS), "condition", "sweep", "fit"]
+    plain = [*(each.name for each in SCALARS), "condition", "sweep", "fit", "learners"]
     parts = [
         "setting",
         "seats",
@@ -110,7 +132,7 @@ def study_from_table(table: Table) -> Study:
     if ("setting" in table) == ("seats" in table):
         raise InputError("Give either one [setting] for all players or a [[seats]] for each.")
     fields = {key: table[key] for key in plain if key in table}
-    for key in ("sweep", "fit"):
+    for key in ("sweep", "fit", "learners"):
         if not isinstance(fields.get(key, {}), dict):
             raise InputError(f"{key} must be a table of keys and values.")
     fields |= {

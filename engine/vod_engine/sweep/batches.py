@@ -11,6 +11,7 @@ from vod_engine.base.version import __version__
 from vod_engine.games.protocols import Protocol
 from vod_engine.simulation.batch import Cells, play_cells
 from vod_engine.simulation.scores import game_rounds
+from vod_engine.studies.setting import digests_of
 from vod_engine.studies.study import Study
 from vod_engine.sweep.grid import Grid, Group
 
@@ -82,6 +83,8 @@ class Job:
     """Whether these are all of its rows' games."""
     calls: float
     version: str
+    digests: dict[str, str]
+    """Of the user's own learners, which a cluster's workers load from their own disks."""
 
     @classmethod
     def of(cls, grid: Grid, batch: Batch) -> "Job":
@@ -92,7 +95,15 @@ class Job:
         calls = len(batch.group.rows) * study.games / (len(batch.rows) * batch.games)
         whole = batch.games == study.games
         return cls(
-            cells, study.seed, batch.games, lengths, study.protocol, whole, calls, __version__
+            cells,
+            study.seed,
+            batch.games,
+            lengths,
+            study.protocol,
+            whole,
+            calls,
+            __version__,
+            digests_of(study.seats),
         )
 
 
@@ -100,8 +111,14 @@ def play_job(job: Job) -> Array:
     """The LNI by row, condition and compared value, or a piece for `join_pieces`."""
     if job.version != __version__:
         raise InputError(
-            f"A worker has VOD Lab {__version__}, not {job.version}. Install the same everywhere."
+            f"it has VOD Lab {__version__}, not {job.version}. Install the same everywhere."
         )
+    for name, digest in digests_of(job.cells.seats).items():
+        if job.digests.get(name) != digest:
+            raise InputError(
+                f"its copy of the learner '{name}' differs from this one. Give every machine the "
+                "same file, and start the workers again."
+            )
     counts = play_cells(
         job.cells, job.seed, job.games, job.lengths, workers=1, job_calls=job.calls
     ).counts

@@ -17,7 +17,8 @@ from vod_engine.base.progress import Progress
 from vod_engine.base.results import STUDY, SWEEP_MARK, Origin, new_result
 from vod_engine.base.toml import read_toml
 from vod_engine.base.version import __version__
-from vod_engine.studies.study_file import load_study, study_text
+from vod_engine.studies.setting import digests_of
+from vod_engine.studies.study_file import read_study, study_text
 from vod_engine.sweep import tables
 from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.listed import SETTINGS
@@ -34,6 +35,12 @@ def _digest(*parts: bytes) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]
 
 
+def _study_text(grid: Grid) -> str:
+    """With the digests of the learners that its rows bring."""
+    seats = {seat for group in grid.groups for seat in group.study.seats}
+    return study_text(grid.study.replace(learners=dict(sorted(digests_of(seats).items()))))
+
+
 def _mark(grid: Grid) -> dict[str, Any]:
     """What tells one sweep from another."""
     arrays = (array for own in grid.columns.values() for array in (own.levels, own.codes))
@@ -45,7 +52,7 @@ def _mark(grid: Grid) -> dict[str, Any]:
         "version": __version__,
         "seed": grid.study.seed,
         "settings": grid.size,
-        "study": _digest(study_text(grid.study).encode()),
+        "study": _digest(_study_text(grid).encode()),
         "grid": _digest(names.encode(), *(array.tobytes() for array in arrays)),
     }
 
@@ -97,7 +104,7 @@ def check_folder(grid: Grid, folder: Path, force: bool = False) -> bool:
         raise InputError(f"{folder} already has a finished sweep in {FITS}. {ELSEWHERE}")
     with suppress(InputError):
         # An earlier release may have written this very study in other words.
-        theirs["study"] = _digest(study_text(load_study(folder / STUDY)).encode())
+        theirs["study"] = _digest(study_text(read_study(folder / STUDY)).encode())
     for key, cause in causes.items():
         if theirs.get(key) != ours[key]:
             raise InputError(f"{folder} holds a different study's sweep, with {cause}. {ELSEWHERE}")
@@ -130,7 +137,7 @@ def begin(sweep: Sweep, folder: Path, force: bool, waiting: Callable[[], None]) 
             return
     with new_result(folder, ORIGIN, _files(grid), force=True, growing=True) as draft:
         write_text(tomli_w.dumps(_mark(grid)), draft / MARK)
-        write_text(study_text(grid.study), draft / STUDY)
+        write_text(_study_text(grid), draft / STUDY)
         if _is_listed(grid):
             tables.write_rows(draft / SETTINGS, ["id", *grid.columns], grid.size, settings)
         tables.write_rows(draft / PARTIAL, sweep.names, 0, settings)
@@ -161,7 +168,7 @@ def open_sweep(folder: Path | str, progress: Progress | None = None) -> Sweep:
     with _using(folder):
         if not (folder / MARK).exists():
             raise InputError(f"{folder} has no {MARK}. Choose a folder that a sweep wrote.")
-        mark, study = _read_mark(folder), load_study(folder / STUDY)
+        mark, study = _read_mark(folder), read_study(folder / STUDY)
         if mark.get("study") != _digest((folder / STUDY).read_text("utf-8").encode()):
             raise tables.damaged(folder / STUDY, "it was changed after the sweep began")
         sweep = Sweep(study_grid(study, folder))

@@ -12,7 +12,7 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.errors import counted
 from vod_engine.base.progress import Progress
 from vod_engine.base.results import locked
-from vod_engine.simulation.batch import all_cores
+from vod_engine.simulation.threads import all_cores
 from vod_engine.sweep import folder as disk
 from vod_engine.sweep.batches import (
     Batch,
@@ -68,9 +68,7 @@ def run_sweep(
             batches = [batch for batch in plan_batches(grid) if not sweep.done[batch.rows].all()]
             played = (grid.size - sum(len(batch.rows) for batch in batches)) * grid.study.games
             report()
-            results = pool.play(
-                (Job.of(grid, p) for batch in batches for p in slices(batch)), report
-            )
+            results = pool((Job.of(grid, p) for batch in batches for p in slices(batch)), report)
             for batch in batches:
                 study, pieces, total = batch.group.study, slices(batch), np.zeros(())
                 for piece in pieces:

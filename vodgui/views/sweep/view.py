@@ -42,7 +42,7 @@ def _about(sweep: Sweep, folder: Path | None) -> str:
     study, varied = sweep.grid.study, set(sweep.grid.varied)
     what = "Several models" if "model" in varied else sweep.grid.row_study(0).seats[0].learner.title
     text = f"{what} against {study.target.name}, {study.protocol} protocol, {study.games:,} games"
-    notes = " ".join([*study.caveats, *sweep.grid.caveats])
+    notes = " ".join([*study.edits, *study.caveats, *sweep.grid.caveats])
     return f"{text}. {notes} Folder: {folder.name if folder else ''}".replace("  ", " ")
 
 

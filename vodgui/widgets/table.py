@@ -1,7 +1,7 @@
 """A read-only table over columns of any length. Only the cells on screen are formatted."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ Index = QModelIndex | QPersistentModelIndex
 DISPLAY, ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
 ROOT = QModelIndex()
 MEASURED_ROWS = 8
+MARK = "▾ "
 MAX_COPIED_ROWS = 2000
 
 
@@ -59,6 +60,7 @@ class ColumnsModel(QAbstractTableModel):
         self.forms: Mapping[str, str] = {}
         self.order: Sequence[int] | Array = ()
         self.left = 1
+        self.marked: list[int] = []
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
@@ -68,6 +70,9 @@ class ColumnsModel(QAbstractTableModel):
 
     def value(self, row: int, column: int) -> Any:
         return self.columns[column][self.order[row]]
+
+    def title(self, column: int) -> str:
+        return MARK * (column in self.marked) + self.names[column]
 
     def is_keyed(self, column: int) -> bool:
         return len(self.order) > 0 and isinstance(self.value(0, column), Keyed)
@@ -86,7 +91,9 @@ class ColumnsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if role not in (DISPLAY, ALIGNMENT) or orientation == Qt.Orientation.Vertical:
             return None
-        return self.names[section] if role == DISPLAY else LEFT if section < self.left else RIGHT
+        if role == ALIGNMENT:
+            return LEFT if section < self.left else RIGHT
+        return self.title(section)
 
 
 class Table(QTableView):
@@ -124,13 +131,23 @@ class Table(QTableView):
         self._fit_columns()
         self.viewport().update()
 
+    def mark(self, names: Collection[str]) -> None:
+        """Point out the columns with these names, and bring the first into view."""
+        model = self.source
+        model.marked = [column for column, name in enumerate(model.names) if name in names]
+        self._fit_columns()
+        if model.marked:
+            self.scrollTo(model.index(0, model.marked[0]))
+        self.horizontalHeader().viewport().update()
+        self.viewport().update()
+
     def _fit_columns(self) -> None:
         model, metrics = self.source, self.fontMetrics()
         rows = np.linspace(0, len(model.order) - 1, min(len(model.order), MEASURED_ROWS), dtype=int)
         widths = []
-        for column, name in enumerate(model.names):
+        for column in range(len(model.names)):
             longest = max((model.text(row, column) for row in rows.tolist()), key=len, default="")
-            needed = max(metrics.horizontalAdvance(name), metrics.horizontalAdvance(longest))
+            needed = max(map(metrics.horizontalAdvance, (model.title(column), longest)))
             widths.append(min(needed, em(self, 18)) + 14 + em(self) * model.is_keyed(column))
         spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
         for column, width in enumerate(widths):
@@ -149,6 +166,8 @@ class Table(QTableView):
             for column in range(len(model.names)):
                 left, width = self.columnViewportPosition(column), self.columnWidth(column)
                 align, keyed = LEFT if column < model.left else RIGHT, model.is_keyed(column)
+                if column in model.marked:
+                    painter.fillRect(left, 0, width - 2, area.height(), theme.colour("wash"))
                 for row, top in (
                     zip(rows, tops, strict=True) if -width < left < area.width() else ()
                 ):

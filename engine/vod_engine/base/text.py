@@ -1,10 +1,11 @@
 """Finds the encoding of a user's text file."""
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Windows-1250 is left out: with it, many Western names are taken for Central European ones.
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "shift_jis", "gbk"]
 
 
 def encoding_of(data: bytes) -> str | None:
-    """A codec that also drops any byte order mark, or None if the bytes are not text."""
+    """A codec that also drops any byte order mark, or None if none of these fits."""
     from charset_normalizer import from_bytes
 
     found = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)

@@ -21,27 +21,39 @@ from vod_engine.data import (
     read_sequence,
     with_target,
 )
+from vod_engine.data.account import describe_intervals
 from vod_engine.data.importing import study_data
 from vod_engine.data.limits import MAX_BYTES
-from vod_engine.data.roles import SEVERAL, SPLIT
+from vod_engine.data.roles import PLACEHOLDERS, SEVERAL
 from vod_engine.data.sequence import is_sequence
-from vod_engine.games.dataset import Dataset
+from vod_engine.games.dataset import KEYS, Dataset
 from vod_engine.games.game import BENEFIT, read_named_costs
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 from vod_engine.studies.study_file import save_study
 
-PLACEHOLDERS = dict.fromkeys(SEVERAL, "COLUMN,...") | {"volunteer": "VALUE", "regrouped": SPLIT}
 STANDARD_INPUT = "-"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="*", metavar="FILE",
-        help="CSV, TSV, xlsx, oTree, z-Tree or Stata files; - for standard input; or a sequence of "
-        "sole volunteers, such as 1112312123.",
+        help="CSV, TSV, xlsx, oTree, z-Tree, Stata or SPSS files; - for standard input; or a "
+        "sequence of sole volunteers, such as 1112312123.",
     )  # fmt: skip
     parser.add_argument("--study", type=Path, metavar="FILE", help="Use a saved study's games.")
+    parser.add_argument(
+        "--sheet", action="append", metavar="NAME",
+        help="A sheet to read, in place of all that hold choices. Repeatable.",
+    )  # fmt: skip
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="The encoding of text files, such as windows-1250."
+    )
+    parser.add_argument(
+        "--where", action="append", metavar="KEY=VALUE,...",
+        help="Keep the games of some sessions, parts or people, as in part=2,3. Repeatable.",
+    )  # fmt: skip
+    parser.add_argument("--by", choices=KEYS, default="", help="Give lni.csv rows for each.")
     roles = parser.add_argument_group("roles", 'Recognised where possible. "" means no column.')
     for role, summary in ROLE_HELP.items():
         roles.add_argument(f"--{role}", metavar=PLACEHOLDERS.get(role, "COLUMN"), help=summary)
@@ -63,14 +75,27 @@ def _import(arguments: Namespace) -> Dataset:
     words = [each for word in arguments.files for each in _expanded(word)]
     typed = [w for w in words if w != STANDARD_INPUT and is_sequence(w) and not _exists(w)]
     with progress_bar("bytes") as progress:
-        tables = read_files([w for w in words if w not in (*typed, STANDARD_INPUT)], progress)
+        paths = [word for word in words if word not in (*typed, STANDARD_INPUT)]
+        tables = read_files(paths, progress, arguments.encoding)
     if typed:
         tables.append(read_sequence("\n".join(typed)))
     if STANDARD_INPUT in words:
-        tables += read_bytes(sys.stdin.buffer.read(MAX_BYTES + 1), "Standard input")
-    imported = interpret(tables, Roles(**given), costs=costs, benefit=arguments.benefit)
+        piped = sys.stdin.buffer.read(MAX_BYTES + 1)
+        tables += read_bytes(piped, "Standard input", encoding=arguments.encoding)
+    imported = interpret(
+        tables, Roles(**given), costs=costs, benefit=arguments.benefit, sheets=arguments.sheet or ()
+    )
     print(*imported.notes, sep="\n", end="\n\n")
     return imported.data
+
+
+def _filtered(data: Dataset, filters: list[str]) -> Dataset:
+    for each in filters:
+        key, equals, values = each.partition("=")
+        if not equals:
+            raise InputError(f"--where is {each!r}. Write it as in part=2,3 or session=1.")
+        data = data.where(key.strip().lower(), values.split(","))
+    return data
 
 
 def _expanded(word: str) -> list[str]:
@@ -89,7 +114,9 @@ def main(arguments: Namespace) -> None:
     if bool(arguments.files) == bool(arguments.study):
         raise InputError("Give either data files or --study FILE. See 'vod analyse --help'.")
     flags = [
-        name for name in (*ROLE_HELP, "costs", "benefit") if getattr(arguments, name) is not None
+        name
+        for name in (*ROLE_HELP, "costs", "benefit", "sheet", "encoding")
+        if getattr(arguments, name) is not None
     ]
     if arguments.study and flags:
         raise InputError(f"--{flags[0]} applies to data files, not to --study. Leave it out.")
@@ -97,7 +124,8 @@ def main(arguments: Namespace) -> None:
         arguments, "games.csv", "lni.csv", *["decisions.csv"] * arguments.export
     ) as folder:
         data = study_data(arguments.study) if arguments.study else _import(arguments)
-        lni = lni_table(data)
+        data = _filtered(data, arguments.where or [])
+        lni = lni_table(data, by=arguments.by)
         write_csv(labelled_games_table(data), folder / "games.csv")
         write_csv(lni, folder / "lni.csv")
         if arguments.export:
@@ -106,4 +134,6 @@ def main(arguments: Namespace) -> None:
             with_target(Study.of(Setting("coordinatex"), seed=0), data), folder / "study.toml"
         )
     show(lni)
+    for note in describe_intervals(data) if not arguments.by else ():
+        print(note)
     print(f"{counted(len(data.games), 'game')}. Wrote {arguments.out}.")

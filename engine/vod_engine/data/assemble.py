@@ -1,19 +1,20 @@
 """Turns placed decisions into games."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import counted
 from vod_engine.data.entries import Entries, check_duplicates
 from vod_engine.data.layouts import OTREE_DEMO, OWN
-from vod_engine.data.limits import (
-    MAX_ROWS,
-)
+from vod_engine.data.limits import MAX_ROWS
 from vod_engine.data.members import fix_members
-from vod_engine.data.seating import Seating, player_names, strong_seats
+from vod_engine.data.people import People, choosers, origins
+from vod_engine.data.seating import Seating, player_names
 from vod_engine.data.table import combine, count, firsts
 from vod_engine.data.words import YES
-from vod_engine.games.game import MISSING, PLAYERS, Game
+from vod_engine.games.game import BOT, MISSING, PERSON, PLAYERS, Game
 
 MAX_GAMES = 200_000
 MAX_CHOICES = 4 * MAX_ROWS
@@ -62,7 +63,7 @@ def _check_sizes(entries: Entries, size: Array) -> None:
         raise entries.error(f"it is past the limit of {MAX_GAMES:,} games. Analyse it in parts.")
 
 
-def _actions(entries: Entries, seating: Seating) -> list[Array]:
+def _by_round_and_seat(entries: Entries, seating: Seating, values: Array, gap: int) -> list[Array]:
     first, last = entries.span()
     size = np.diff(seating.starts)
     ends = np.cumsum((last - first + 1) * size)
@@ -74,8 +75,8 @@ def _actions(entries: Entries, seating: Seating) -> list[Array]:
             f"(row {entries.line(entry)}), with few rounds between. Number the rounds 1, 2, 3."
         )
     starts, game = np.append(0, ends[:-1]), entries.game
-    cells = np.full(ends[-1], MISSING, np.int8)
-    cells[starts[game] + (entries.round - first[game]) * size[game] + seating.seat] = entries.action
+    cells = np.full(ends[-1], gap, np.int8)
+    cells[starts[game] + (entries.round - first[game]) * size[game] + seating.seat] = values
     bounds = zip(starts.tolist(), ends.tolist(), size.tolist(), strict=True)
     return [cells[start:end].reshape(-1, players) for start, end, players in bounds]
 
@@ -86,7 +87,7 @@ def _labels(entries: Entries) -> tuple[list[str], Array]:
     row, (first, last) = entries.row[at], entries.span()
     names = list(roles.columns_of("game"))
     # Session columns are named only where they are needed, or where they identify the session.
-    for name in reversed((*(roles.session or ()), *roles.columns_of("condition"))):
+    for name in reversed((*roles.scope, *roles.columns_of("condition"))):
         told = len(np.unique(table.combine(*names)[row]))
         if name == "session.code" or len(np.unique(table.combine(name, *names)[row])) > told:
             names.insert(0, name)
@@ -102,12 +103,18 @@ def _labels(entries: Entries) -> tuple[list[str], Array]:
     return labels, order
 
 
-def build_games(entries: Entries, seating: Seating, notes: list[str]) -> list[Game]:
+def build_games(
+    entries: Entries, seating: Seating, strong: Sequence[int | None], people: People
+) -> list[Game]:
     """Each condition is still called what the table calls it."""
     labels, order = _labels(entries)
+    actions = _by_round_and_seat(entries, seating, entries.action, MISSING)
+    by: Sequence[Array | None] = [None] * len(actions)
+    if (who := choosers(entries)).any():
+        by = _by_round_and_seat(entries, seating, who, BOT if (who == BOT).all() else PERSON)
     parts = zip(
-        _actions(entries, seating), entries.conditions(), labels,
-        strong_seats(entries, seating, notes), player_names(entries, seating), strict=True,
+        actions, entries.conditions(), labels, strong, player_names(entries, seating),
+        *origins(entries, seating, order, people), by, strict=True,
     )  # fmt: skip
     games = [Game(*own) for own in parts]
     return [games[number] for number in order.tolist()]

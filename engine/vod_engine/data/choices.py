@@ -11,7 +11,7 @@ from vod_engine.data import words
 from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OTREE_SEAT
 from vod_engine.data.questions import OpenQuestion, TableError
 from vod_engine.data.roles import Roles, listed, quoted
-from vod_engine.data.table import ABSENT, Column, Table, clean, combine, count, is_constant
+from vod_engine.data.table import ABSENT, Column, Table, clean, combine, is_constant
 from vod_engine.data.words import DEFECTS, VOLUNTEERS, key
 from vod_engine.games.game import DEFECT, MISSING, VOLUNTEER
 
@@ -29,12 +29,31 @@ def free_columns(table: Table, roles: Roles) -> list[str]:
     ]
 
 
+def named(table: Table, roles: Roles, role: str) -> list[str]:
+    """The free columns whose names suit the role, the likeliest first."""
+    names = {name: key(re.sub(r" \(\d+\)$", "", name)) for name in free_columns(table, roles)}
+    suited = [name for name, own in names.items() if own in words.NAMES[role]]
+    if role == "strong" and not suited:
+        kinds = [name for name, own in names.items() if own in ("role", "type")]
+        return [name for name in kinds if table.columns[name].among(["strong"]).any()]
+    return sorted(suited, key=lambda name: words.NAMES[role].index(names[name]))
+
+
+def ask(table: Table, roles: Roles, role: str, candidates: Sequence[str]) -> OpenQuestion:
+    return OpenQuestion(table, roles, role, candidates, f"which column gives the {role}?")
+
+
+def possible_columns(table: Table, roles: Roles) -> list[str]:
+    """The free columns but payoffs, totals and times."""
+    return [name for name in free_columns(table, roles) if not words.OUTCOMES.match(key(name))]
+
+
 def _share(tally: dict[str, int], words: Collection[str]) -> float:
     found = sum(times for value, times in tally.items() if value.casefold() in words)
     return found / max(sum(tally.values()), 1)
 
 
-def _is_two_valued(column: Column) -> bool:
+def is_two_valued(column: Column) -> bool:
     """Nearly is enough, so that a slip is reported and does not hand the role to another column."""
     if len(column.values) > MOST_VALUES:
         return False
@@ -45,36 +64,33 @@ def _is_two_valued(column: Column) -> bool:
 
 
 def find_decision(table: Table, roles: Roles) -> str:
-    free = [name for name in free_columns(table, roles) if not words.OUTCOMES.match(key(name))]
-    free = [
-        name for name in free if key(name) not in words.NAMES["condition"] + words.NAMES["strong"]
-    ]
+    """The column that is named for it, or else the only one that changes as a choice does."""
+    placing = words.NAMES["condition"] + words.NAMES["strong"]
+    free = [name for name in possible_columns(table, roles) if key(name) not in placing]
     if table.layout in (OTREE_APP, OTREE_ALL):
         free = [name for name in free if "player." in name and name != OTREE_SEAT]
-    named = [name for name in free if key(name) in words.DECISIONS]
-    if len(named) == 1 and key(named[0]) in words.SURE_DECISIONS:
-        others = [name for name in free if "volunt" in key(name) and name != named[0]]
-        if not any(_is_two_valued(table.columns[name]) for name in others):
-            return named[0]
-    binary = [
-        name for name in free
-        if _is_two_valued(table.columns[name]) and len(table.columns[name].tally) > 1
-    ]  # fmt: skip
-    if binary != named:
-        game = table.combine(*roles.session or (), roles.game)
+    own = [name for name in free if not words.PARTNERS.search(key(name))]
+    binary = [name for name in own if is_two_valued(table.columns[name])]
+    called = [name for name in own if key(name) in words.DECISIONS]
+    if len(called) == 1 and key(called[0]) in words.SURE_DECISIONS:
+        binary = [name for name in binary if "volunt" in key(name)]
+    rivals = [name for name in (binary if called else own) if name not in called]
+    if rivals:
+        game = table.combine(*roles.scope, roles.game)
         player, round = (combine(game, table.combine(n)) for n in (roles.player, roles.round))
         # A trait never changes for a player, and an outcome is the same for the whole group.
         fixed_in = [player, round] if roles.round else [player]
-        named += [n for n in binary if n not in named and _varies(table.columns[n], fixed_in)]
-    if len(named) == 1:
-        return named[0]
-    problem = (
-        "several columns could hold the decision."
-        if named
-        else "no column looks like a choice between volunteering and not, which has two values."
-    )
-    candidates = named or binary or free or [n for n in table.names if n not in roles.columns]
-    raise OpenQuestion(table, roles, "decision", candidates, problem)
+        rivals = [name for name in rivals if _varies(table.columns[name], fixed_in)]
+    found = called + rivals
+    if len(found) == 1 and (called or found[0] in binary):
+        return found[0]
+    problem = "several columns could hold the decision."
+    if not called and not set(found) & set(binary):
+        problem = (
+            "no column looks like a choice between volunteering and not, which has two values."
+        )
+        found = free or [name for name in table.names if name not in roles.columns]
+    raise OpenQuestion(table, roles, "decision", found, problem)
 
 
 def rows_with_decision(table: Table, roles: Roles) -> Table:
@@ -87,35 +103,21 @@ def _varies(column: Column, groupings: Sequence[Array]) -> bool:
     return not any(is_constant(codes, combine(each[column.filled])) for each in groupings)
 
 
-def player_columns(table: Table, roles: Roles) -> list[str]:
+def choice_columns(table: Table, roles: Roles) -> list[str]:
     """The columns that share the table's commonest pair of values."""
     free = {
-        name: table.columns[name].tally for name in free_columns(table, roles)
-        if not words.OUTCOMES.match(key(name)) and len(table.columns[name].values) <= MOST_VALUES
+        name: table.columns[name].tally for name in possible_columns(table, roles)
+        if len(table.columns[name].values) <= MOST_VALUES
     }  # fmt: skip
     # A column of one value, such as a remark, says nothing on what the choices are called.
-    binary = [name for name in free if _is_two_valued(table.columns[name])]
+    binary = [name for name in free if is_two_valued(table.columns[name])]
     pooled = _pooled(table, [name for name in binary if len(free[name]) > 1] or binary)
     pair = {value.casefold() for value in list(pooled)[:2]}
-    if pair <= (spoken := (VOLUNTEERS | DEFECTS) - words.YES - words.NO):
-        pair = set(spoken)
+    if pair <= words.SPOKEN:
+        pair = set(words.SPOKEN)
     # Counts and ids hold 0 and 1 too, but hardly any other column holds a C.
     enough = 0.5 if all(value.isdigit() for value in pair) else 0
     return [name for name, tally in free.items() if _share(tally, pair) > enough]
-
-
-def check_players(table: Table, roles: Roles, names: Sequence[str]) -> None:
-    """Asks where some of these columns look more like a player than the rest do."""
-    stems = Counter(re.sub(r"\d+", "#", name.casefold()) for name in names)
-    doubtful = len(stems) > 1 and max(stems.values()) > 1
-    if 2 < len(names) <= MOST_VALUES:
-        said = np.array([table.columns[name].among(VOLUNTEERS) for name in names])
-        total = said.sum(axis=0)
-        for own in said:
-            rest = total - own
-            doubtful |= own.any() and ((own == (rest > 0)).all() or (own == (rest == 1)).all())
-    if doubtful:
-        raise OpenQuestion(table, roles, "players", names, "which of the columns are players?")
 
 
 def _pooled(table: Table, names: Sequence[str]) -> dict[str, int]:
@@ -136,7 +138,7 @@ def read_meanings(table: Table, roles: Roles, *, lenient: bool) -> tuple[list[st
 
     `lenient` lets values that speak for themselves do so where `roles.volunteer` is not among them.
     """
-    names = roles.players or roles.columns_of("decision")
+    names = roles.choices
     pooled = _pooled(table, names)
     values = {value.casefold(): value for value in pooled}
     where = f"column {quoted(names[0])}" if len(names) == 1 else "the players' columns"
@@ -155,14 +157,14 @@ def read_meanings(table: Table, roles: Roles, *, lenient: bool) -> tuple[list[st
             yes, no = no, yes
     elif given and not (plain and (lenient or (given in VOLUNTEERS and not yes))):
         problem = f"no decision in {where} is {quoted(roles.volunteer or '')}."
-        raise OpenQuestion(table, roles, "volunteer", list(pooled), problem)
+        raise OpenQuestion(table, roles, "volunteer", list(pooled), problem, names)
     elif not plain or (
         roles.decision
         and words.NEGATIVE_NAMES.search(key(roles.decision))
         and values.keys() & (words.YES | words.NO)
     ):
         problem = f"which value in {where} means 'volunteer'?"
-        raise OpenQuestion(table, roles, "volunteer", sorted(pooled), problem)
+        raise OpenQuestion(table, roles, "volunteer", sorted(pooled), problem, names)
     return [values[value] for value in yes], [values[value] for value in no]
 
 
@@ -180,8 +182,3 @@ def _refuse_third_value(table: Table, roles: Roles, names: Sequence[str], usual:
 def read_actions(column: Column, volunteers: Sequence[str]) -> Array:
     chosen = np.where(column.among(value.casefold() for value in volunteers), VOLUNTEER, DEFECT)
     return np.where(column.filled, chosen, MISSING).astype(np.int8)
-
-
-def repeats(table: Table, *names: str | None) -> bool:
-    """Whether most rows share these columns' values with another row."""
-    return 1.5 * count(table.combine(*names)) < len(table)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,19 +13,18 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
-from vod_engine.data.limits import (
-    check_size,
-)
+from vod_engine.data.aligned import cut_columns
+from vod_engine.data.limits import check_size
 from vod_engine.data.table import ABSENT, Coder, Column, Table, clean, column_names
+from vod_engine.data.tidying import without_labels
 from vod_engine.data.words import DEFECTS, RECOGNISED, VOLUNTEERS, key
 from vod_engine.data.ztree import is_ztree, read_ztree
 
 SEPARATORS = "\t;,| "
-HEAD_ROWS, HEADER_WITHIN = 200, 40
+HEAD_ROWS, HEAD_BYTES, HEADER_WITHIN = 200, 1_000_000, 40
 MAX_COLUMNS = 50_000
 # Small enough that no single call keeps a window's thread waiting.
 ROWS_A_CHUNK, CELLS_A_CHUNK = 25_000, 500_000
-LARGE_BYTES = 2_000_000
 Rows = list[list[str]]
 
 
@@ -56,7 +54,7 @@ def _filled(row: list[str]) -> int:
 
 def sniff_head(data: bytes, encoding: str = "utf-8") -> tuple[str, Rows]:
     """The separator that makes the likeliest table of the first lines, and those rows."""
-    lines = io.TextIOWrapper(io.BytesIO(data), encoding).readlines(LARGE_BYTES // 2)[:HEAD_ROWS]
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding).readlines(HEAD_BYTES)[:HEAD_ROWS]
     splits = {}
     for separator in SEPARATORS:
         with suppress(csv.Error):
@@ -92,12 +90,6 @@ def _is_data(row: list[str]) -> bool:
     return all(cell.isdigit() or cell in VOLUNTEERS | DEFECTS for cell in cells)
 
 
-def _is_measurement(name: str, cells: list[str]) -> bool:
-    """Times and fractions can have no role, and their many distinct values are slow to keep."""
-    fractions = {cell for cell in cells if re.search(r"\d[.,:]\d", clean(cell))}
-    return key(name) not in RECOGNISED and len(fractions) > HEAD_ROWS // 8
-
-
 def read_delimited(text: Text, progress: Progress) -> Table:
     name, (separator, head) = text.name, sniff_head(text.data, text.encoding)
     if is_ztree(head):
@@ -108,6 +100,8 @@ def read_delimited(text: Text, progress: Progress) -> Table:
             "or a sequence of volunteers such as 1112312123."
         )
     top = _header_row(head)
+    if separator == " " and (cut := cut_columns(name, text.lines(), top)):
+        return read_delimited(Text(name, cut.encode(), "utf-8"), progress)
     has_header, width = not _is_data(head[top]), len(head[top])
     if width > MAX_COLUMNS:
         raise InputError(f"{name} is past the limit of {MAX_COLUMNS:,} columns. Remove some.")
@@ -118,12 +112,8 @@ def read_delimited(text: Text, progress: Progress) -> Table:
             f"{name}: row {longer[0] + 1} and others have more cells than row {top + 1} has names. "
             "Give every column a name."
         )
-    names = dict(enumerate(column_names(head[top] if has_header else [""] * width)))
-    if len(text.data) > LARGE_BYTES and width < HEAD_ROWS:
-        for number in range(width):
-            if _is_measurement(names[number], [row[number] for row in head if number < len(row)]):
-                del names[number]
-    columns = _read_columns(text, separator, top, width, names or {0: "column 1"}, progress)
+    names = column_names(head[top] if has_header else [""] * width)
+    columns = _read_columns(text, separator, top, names, progress)
     cells = [column.codes for column in columns.values()]
     wanted = np.logical_or.reduce([codes > ABSENT for codes in cells])
     if has_header:
@@ -132,11 +122,11 @@ def read_delimited(text: Text, progress: Progress) -> Table:
     table = Table(name, columns, np.arange(len(wanted)) + top + 1).take(wanted)
     if not len(table):
         raise InputError(f"{name} has a header but no rows below it. Export the data again.")
-    return table
+    return without_labels(table)
 
 
 def _read_columns(
-    text: Text, separator: str, top: int, width: int, names: dict[int, str], progress: Progress
+    text: Text, separator: str, top: int, names: list[str], progress: Progress
 ) -> dict[str, Column]:
     """Every row from `top` on, blank ones too, so that rows keep their numbers."""
     import pandas as pd
@@ -144,11 +134,12 @@ def _read_columns(
     lines = text.lines()
     for _ in islice(read_records(lines, separator), top):
         pass
-    coders = {number: Coder() for number in names}
-    parts: dict[int, list[Array]] = {number: [] for number in names}
+    width, coders = len(names), [Coder() for _ in names]
+    parts: list[list[Array]] = [[] for _ in names]
     rows = 0
     with pd.read_csv(
-        lines, sep=separator, header=None, names=range(width), usecols=list(names), index_col=False,
+        lines, sep=separator, header=None, names=range(width), usecols=range(width),
+        index_col=False,
         dtype="category" if width < HEAD_ROWS else object, na_filter=False, low_memory=False,
         skipinitialspace=True, skip_blank_lines=False,
         chunksize=min(max(CELLS_A_CHUNK // width, HEAD_ROWS), ROWS_A_CHUNK),
@@ -156,7 +147,7 @@ def _read_columns(
         for chunk in chunks:
             rows += len(chunk)
             check_size(text.name, rows - 1, len(names))
-            for number, coder in coders.items():
+            for number, coder in enumerate(coders):
                 parts[number].append(coder.encode(chunk[number]))
             progress(lines.buffer.tell(), len(text.data))
-    return {names[n]: Column(np.concatenate(parts[n]), coders[n].texts) for n in names}
+    return {name: Column(np.concatenate(parts[n]), coders[n].texts) for n, name in enumerate(names)}

@@ -8,12 +8,11 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.data.choices import read_actions
-from vod_engine.data.limits import (
-    check_size,
-)
+from vod_engine.data.layouts import OWN
+from vod_engine.data.limits import check_size
 from vod_engine.data.questions import TableError
 from vod_engine.data.roles import Roles, quoted
-from vod_engine.data.table import ABSENT, Column, Table, combine, count, firsts
+from vod_engine.data.table import ABSENT, Column, Table, combine, count, firsts, places
 from vod_engine.data.words import NAMES
 from vod_engine.games.game import MISSING
 
@@ -59,8 +58,8 @@ class Entries:
         return [column.values[code] for code in codes.tolist()]
 
     def game_name(self, entry: int) -> str:
-        names = (*(self.roles.session or ()), self.roles.game, self.roles.condition)
-        cells = {name: self.table.columns[name][self.row[entry]] for name in names if name}
+        names = self.roles.group
+        cells = {name: self.table.columns[name][self.row[entry]] for name in names}
         named = ", ".join(f"{name} {quoted(cell)}" for name, cell in cells.items())
         return f"the game with {named}" if named else "the game"
 
@@ -85,14 +84,15 @@ def _round_numbers(column: Column) -> Array:
 
 def _placed_rows(table: Table, roles: Roles) -> Table:
     """Without rows that have no place and no decision, such as remarks."""
-    decided = np.logical_or.reduce(
-        [table.columns[name].filled for name in roles.players or roles.columns_of("decision")]
-    )
+    decided = np.logical_or.reduce([table.columns[name].filled for name in roles.choices])
     placed = np.ones(len(table), bool)
-    for role in ("game", "round", "player", "session"):
+    if roles.round and not decided.all():
+        placed = decided | (_round_numbers(table.columns[roles.round]) != NO_ROUND)
+    # Our own exports leave the session and the part empty where they are not known.
+    for role in ("game", "round", "player", *("session", "part") * (table.layout != OWN)):
         for name in roles.columns_of(role):
             column = table.columns[name]
-            known = column.codes > ABSENT if role in ("player", "session") else column.filled
+            known = column.codes > ABSENT if role not in ("game", "round") else column.filled
             if (decided & ~known).any():
                 row = table.rows[(decided & ~known).argmax()]
                 raise TableError(
@@ -106,7 +106,7 @@ def _placed_rows(table: Table, roles: Roles) -> Table:
 
 def _games(table: Table, roles: Roles) -> Array:
     """A group that plays under two conditions plays two games. Naming it in one row is enough."""
-    game = table.combine(*roles.session or (), roles.game)
+    game = table.combine(*roles.scope, roles.game)
     if not roles.condition:
         return game
     codes = table.columns[roles.condition].codes
@@ -123,8 +123,6 @@ def _games(table: Table, roles: Roles) -> Array:
 
 
 def read_entries(table: Table, roles: Roles, volunteers: Sequence[str]) -> Entries:
-    import pandas as pd
-
     table = _placed_rows(table, roles)
     game, row = _games(table, roles), np.arange(len(table))
     if roles.round:
@@ -137,8 +135,7 @@ def read_entries(table: Table, roles: Roles, volunteers: Sequence[str]) -> Entri
                 f"{quoted(roles.round)}, but a round is a whole number. Correct the cell.",
             )  # fmt: skip
     else:
-        turns = pd.Series(combine(game, table.combine(roles.player)))
-        round = turns.groupby(turns).cumcount().to_numpy() + 1
+        round = places(combine(game, table.combine(roles.player))) + 1
     if not roles.players:
         who, chose = table.columns[roles.player or ""], table.columns[roles.decision or ""]
         actions = read_actions(chose, volunteers)

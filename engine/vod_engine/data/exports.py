@@ -1,12 +1,14 @@
 """The tables and the study that are made of a data set."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.experiment import experiment_target
-from vod_engine.games.game import CHOOSERS
+from vod_engine.games.game import CHOOSERS, costs_text
 from vod_engine.games.measures import compared_names
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.tables import decision_rows, games_table
@@ -17,30 +19,51 @@ if TYPE_CHECKING:
 
 
 def labelled_games_table(data: Dataset) -> "pd.DataFrame":
-    """games.csv for `data`: each game's measures, and then where it came from."""
+    """games.csv for `data`: each game's measures, where it came from, and its stated payoffs."""
+    import pandas as pd
+
     games = data.games
+    stated = {each.name: each for each in data.conditions if each.name not in data.assumed}
+    payoffs = [(stated.get(game.condition), game) for game in games]
+    typed = cache(costs_text)
+
+    def texts(cells: Iterable[str]) -> "pd.Series[Any]":
+        return pd.Series([cell or None for cell in cells], dtype="str")
+
     return games_table(games).assign(
-        players=[game.players for game in games], source=[game.label for game in games]
+        players=[game.players for game in games],
+        source=[game.label for game in games],
+        costs=texts(typed(tuple(own.costs_in(game))) if own else "" for own, game in payoffs),
+        benefit=[own.benefit if own else np.nan for own, _ in payoffs],
+        session=texts(game.session for game in games),
+        part=pd.array([game.part for game in games], "Int64"),
+        people=texts(", ".join(map(str, game.people)) for game in games),
     )
 
 
-def lni_table(data: Dataset, protocol: str = Protocol.EXPERIMENT) -> "pd.DataFrame":
+def lni_table(data: Dataset, protocol: str = Protocol.EXPERIMENT, by: str = "") -> "pd.DataFrame":
     """lni.csv: each condition's means with their intervals, beside the 2016 experiment's.
 
     Args:
         data: The games.
         protocol: "experiment" counts only the strong player's solitary rounds; "thesis" anyone's.
+        by: "session", "part" or "person" gives rows for each, with a first column of that name.
     """
     import pandas as pd
 
+    if by:
+        parts = {value: lni_table(own, protocol) for value, own in data.split(by).items()}
+        return pd.concat(parts, names=[by]).reset_index(by).reset_index(drop=True)
     rows, experiment = [], experiment_target(Protocol.named(protocol))
     for name, own in data.target(protocol).conditions.items():
         alike = experiment.matching(own.terms)
         columns = own.mean, *own.interval, alike.mean if alike else np.full(len(own.mean), np.nan)
         patterns = compared_names(own.condition.players)
-        rows += [(name, *row, own.games) for row in zip(patterns, *columns, strict=True)]
+        counts = own.games, "sessions" if own.sessions else "games"
+        rows += [(name, *row, *counts) for row in zip(patterns, *columns, strict=True)]
     return pd.DataFrame(
-        rows, columns=["condition", "pattern", "value", "low", "high", "human", "games"]
+        rows,
+        columns=["condition", "pattern", "value", "low", "high", "human", "games", "resampled"],
     )
 
 
@@ -48,7 +71,7 @@ def decisions_table(data: Dataset) -> "pd.DataFrame":
     """decisions.csv for `data`: a row a decision. It reads back as the same games and payoffs."""
     import pandas as pd
 
-    table = decision_rows(data.games, data.conditions)
+    table = decision_rows(data.games, data.conditions, assumed=data.assumed)
     labels = pd.Categorical([game.label for game in data.games])
     by = (np.zeros_like(game.actions) if game.by is None else game.by for game in data.games)
     table["by"] = pd.Categorical.from_codes(np.concatenate(list(by), None), pd.Index(CHOOSERS))

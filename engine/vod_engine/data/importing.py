@@ -7,17 +7,23 @@ from typing import Any
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
-from vod_engine.data.account import describe_games, describe_roles
+from vod_engine.data.account import describe_games, describe_roles, is_simulated
 from vod_engine.data.assemble import MAX_GAMES, build_games, played_entries
 from vod_engine.data.choices import read_meanings, rows_with_decision
+from vod_engine.data.earnings import file_payoffs
 from vod_engine.data.entries import read_entries
 from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OWN
-from vod_engine.data.payoffs import Costs, Stated, assign_conditions, stated_payoffs
+from vod_engine.data.limits import unwatched
+from vod_engine.data.pairs import one_row_a_player
+from vod_engine.data.payoffs import Costs, Stated, assign_conditions
+from vod_engine.data.people import NOT_PEOPLE, People, only_people
 from vod_engine.data.questions import OpenQuestion, TableError
 from vod_engine.data.reading import read_files
-from vod_engine.data.recognise import find_column, find_roles
+from vod_engine.data.recognise import find_roles
 from vod_engine.data.roles import SEVERAL, SINGLE, Roles, listed, quoted
-from vod_engine.data.seating import seat_players
+from vod_engine.data.seating import seat_players, strong_seats
+from vod_engine.data.sheets import choose_sheets
+from vod_engine.data.spelling import find_column, own_roles
 from vod_engine.data.table import Table, clean
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import MISSING, Game
@@ -26,34 +32,46 @@ from vod_engine.studies.study_file import read_study
 
 @dataclass(frozen=True, eq=False)
 class Imported:
+    """The games in some tables.
+
+    Args:
+        data: The games.
+        roles: For each table, as taken. Given back to `interpret`, they repeat the result.
+        notes: Plain sentences: what was taken for what, what was left out, and what is missing.
+    """
+
     data: Dataset
     roles: tuple[Roles, ...]
-    """For each table, as taken. Given back to `interpret`, they repeat the result."""
     notes: tuple[str, ...]
-    """Plain sentences: what was taken for what, what was left out, and what is missing."""
 
 
 def _read_table(
-    table: Table, given: Roles, *, lenient: bool
+    table: Table, given: Roles, people: People, *, lenient: bool
 ) -> tuple[list[Game], Roles, Stated, list[str]]:
+    shown = None
     try:
-        roles = find_roles(table, given)
-        own = rows_with_decision(table, roles)
+        own, roles = find_roles(table, given)
+        shown = own_roles(table, roles)
+        own, roles = one_row_a_player(rows_with_decision(own, roles), roles)
         yes, no = read_meanings(own, roles, lenient=lenient)
-        roles = roles.replace(volunteer=yes[0] if yes else None)
-        notes, entries = describe_roles(own, roles, yes, no), read_entries(own, roles, yes)
+        shown = shown.replace(volunteer=yes[0] if yes else None)
+        notes = [*describe_roles(table, shown, yes, no), *own.notes]
+        entries = read_entries(own, roles, yes)
         if yes and not no and table.layout != OWN and (entries.action == MISSING).any():
             raise entries.error(
                 f"every decision is {listed(yes)} or empty, and an empty cell is a missing choice. "
                 "Write holding back as 0 or D."
             )
-        entries = played_entries(entries, notes)
+        entries = played_entries(only_people(entries, notes), notes)
         if not len(entries.game):
-            return [], roles, {}, notes
+            return [], shown, {}, notes
         seating = seat_players(entries)
-        return build_games(entries, seating, notes), roles, stated_payoffs(entries, seating), notes
+        stated, strong = file_payoffs(
+            entries, seating, strong_seats(entries, seating, notes), notes
+        )
+        return build_games(entries, seating, strong, people), shown, stated, notes
     except TableError as error:
-        error.table = table
+        error.table, error.roles = table, shown or own_roles(table, error.roles)
         raise
 
 
@@ -68,15 +86,20 @@ def _shared_roles(tables: Sequence[Table], roles: Roles) -> list[Roles]:
 
 
 def _check_new(
-    games: Sequence[Game], table: Table, roles: Roles, seen: dict[tuple[str, bytes], Table]
+    games: Sequence[Game], table: Table, roles: Roles, seen: dict[object, Table]
 ) -> None:
-    """Each oTree export holds every session so far, so two of them easily share games."""
-    for game in games:
-        session = game.label.partition(" / ")[0]
-        other = seen.setdefault((session, game.actions.tobytes()), table)
-        if other is not table:
-            problem = f"game {quoted(game.label)} is also in {other.name}. Give only one of them."
-            raise TableError(table, roles, problem)
+    """Each oTree export holds every session so far, and a workbook may hold a copy of its games."""
+    marks: dict[object, str] = {}
+    if table.layout in (OTREE_APP, OTREE_ALL):
+        marks = {(g.session, g.actions.tobytes()): f"game {quoted(g.label)} is" for g in games}
+    elif table.book and len(games) > 1:
+        marks = {(table.book, *sorted(g.actions.tobytes() for g in games)): "its games are"}
+    for mark, what in marks.items():
+        if (other := seen.setdefault(mark, table)) is not table:
+            advice = "Choose with --sheet NAME." * bool(table.book)
+            raise TableError(
+                table, roles, f"{what} also in {other.name}. Give only one of them.", advice
+            )
 
 
 def interpret(
@@ -85,36 +108,47 @@ def interpret(
     *,
     costs: Costs | None = None,
     benefit: float | str | None = None,
+    sheets: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> Imported:
-    """The games in these tables. `roles` is one for all tables, or one for each.
+    """The games in these tables.
 
     Raises OpenQuestion where only the user can say, and TableError where a table is at fault.
+
+    Args:
+        tables: As the readers return them.
+        roles: One for all tables, or one for each.
+        costs: A cost a player, by the condition's name, or under "" for all.
+        benefit: What everyone gains when somebody volunteers.
+        sheets: The sheets of workbooks to read. By default, those that hold choices.
+        progress: Told how many tables are done.
     """
     if not tables:
         raise InputError("There is nothing to read. Give a file, a pasted table or a sequence.")
-    each = (
-        _shared_roles(tables, roles)
-        if isinstance(roles, Roles)
-        else roles or [Roles()] * len(tables)
-    )
-    several = len(tables) > 1
+    taken = _shared_roles(tables, roles) if isinstance(roles, Roles) else list(roles)
+    taken = taken or [Roles()] * len(tables)
+    notes: list[str] = []
+    chosen = choose_sheets(tables, sheets, notes)
+    first, first_given, several = tables[chosen[0]], taken[chosen[0]], len(chosen) > 1
     games: list[Game] = []
     stated: Stated = {}
-    taken, notes = [], []
-    otree_games: dict[tuple[str, bytes], Table] = {}
-    for number, (table, given) in enumerate(zip(tables, each, strict=True)):
-        if progress:
-            progress(number, len(tables))
-        found, own_roles, own_payoffs, own_notes = _read_table(table, given, lenient=several)
-        if table.layout in (OTREE_APP, OTREE_ALL):
-            _check_new(found, table, own_roles, otree_games)
+    seen: dict[object, Table] = {}
+    people = People(several)
+    for number in chosen:
+        (progress or unwatched)(number, len(tables))
+        table = tables[number]
+        found, taken[number], own_payoffs, own_notes = _read_table(
+            table, taken[number], people, lenient=several
+        )
+        _check_new(found, table, taken[number], seen)
+        if games and found and is_simulated(games[0]) != is_simulated(found[0]):
+            problem = "a model's run and people's games cannot be one set. Read them one by one."
+            raise TableError(table, taken[number], problem)
         if (several and table.layout != OWN) or (len(found) == 1 and not found[0].label):
             found = [
                 replace(g, label=" / ".join(filter(None, [table.name, g.label]))) for g in found
             ]
         games += found
-        taken.append(own_roles)
         for kind, condition in own_payoffs.items():
             if stated.setdefault(kind, condition) != condition:
                 own_notes.append(
@@ -122,20 +156,20 @@ def interpret(
                 )
         notes += [f"{table.name}: {note}" if several else note for note in own_notes]
     asked = clean(roles.volunteer or "").casefold() if isinstance(roles, Roles) else ""
-    if several and asked and all(asked != (own.volunteer or "").casefold() for own in taken):
+    if several and asked and all(asked != (taken[n].volunteer or "").casefold() for n in chosen):
         # No table has that value, which a strict reading reports.
-        _read_table(tables[0], each[0], lenient=False)
+        _read_table(first, first_given, people, lenient=False)
     if not games:
+        why = "".join(f" {note}" for note in notes if NOT_PEOPLE in note)
         raise TableError(
-            tables[0], taken[0],
-            "no game has a round in which everyone chose, going by "
-            f"{listed(taken[0].players or taken[0].columns_of('decision'))}. Check that the games "
-            "were played, or choose another column.",
+            first, taken[chosen[0]],
+            "no game has a round in which everyone chose."
+            + (why or " Check that the games were played, or choose another decision column."),
         )  # fmt: skip
     if len(games) > MAX_GAMES:
         raise InputError(f"The files are past the limit of {MAX_GAMES:,} games. Give fewer.")
     notes += describe_games(games)
-    name = f"{tables[0].name} and {len(tables) - 1} more" if several else tables[0].name
+    name = f"{first.name} and {len(chosen) - 1} more" if several else first.name
     data = assign_conditions(name, games, stated, costs or {}, benefit, notes)
     return Imported(data, tuple(taken), tuple(notes))
 
@@ -151,15 +185,20 @@ def read_games(
     *paths: Path | str,
     costs: Costs | None = None,
     benefit: float | None = None,
+    sheets: Sequence[str] = (),
     progress: Progress | None = None,
     **roles: Any,
 ) -> Dataset:
-    """The games in data files, or in one saved study. `roles` are the fields of `Roles`."""
+    """The games in the data files at `paths`, or in one saved study.
+
+    `costs`, `benefit`, `sheets` and `progress` are as for `interpret`, and `roles` are the fields
+    of `Roles`.
+    """
     if len(paths) == 1 and Path(paths[0]).suffix.lower() == ".toml":
         return study_data(paths[0])
     try:
         return interpret(
-            read_files(paths, progress), Roles(**roles), costs=costs, benefit=benefit
+            read_files(paths, progress), Roles(**roles), costs=costs, benefit=benefit, sheets=sheets
         ).data
     except OpenQuestion as error:
         error.args = (

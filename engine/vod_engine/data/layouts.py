@@ -6,9 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vod_engine.data.limits import (
-    check_size,
-)
+from vod_engine.data.limits import check_size
 from vod_engine.data.roles import Roles
 from vod_engine.data.table import Column, Table, stack, stack_tables, text_column
 
@@ -27,10 +25,12 @@ OTREE_PRIVATE = re.compile(
 )
 LAYOUTS = {
     OTREE_APP: OTREE_ROLES,
-    EXPERIMENT: Roles(game="gid", round="period", player="member", decision="dec", session=()),
+    EXPERIMENT: Roles(game="gid", round="period", player="member", decision="dec"),
 }
-OWN_ROLES = Roles(round="round", player="player", decision="action")
-OWN_COLUMNS = ("cost", "strong", "condition")
+OWN_COLUMNS = (
+    {"round", "player", "action", "cost", "strong", "condition"},
+    {"game", "round", "player", "volunteer", "by"},
+)
 
 
 def recognise_layout(table: Table) -> Table:
@@ -45,8 +45,10 @@ def recognise_layout(table: Table) -> Table:
     for layout, roles in LAYOUTS.items():
         if all(name in lower for name in roles.columns):
             return replace(table, layout=layout, known=roles)
-    if all(name in lower for name in (*OWN_ROLES.columns, *OWN_COLUMNS)):
-        roles = OWN_ROLES.replace(game="game" if "game" in lower else "")
+    if any(each <= lower.keys() for each in OWN_COLUMNS):
+        own = {role: role * (role in lower) for role in ("game", "session", "part", "person")}
+        decision = "action" if "action" in lower else "volunteer"
+        roles = Roles(round="round", player="player", decision=decision, partner="").replace(**own)
         return replace(table, columns=lower, layout=OWN, known=roles)
     return table
 
@@ -79,4 +81,4 @@ def _one_row_a_round(table: Table) -> Table:
         return table
     # An app of one round is a survey or a quiz.
     long = stack_tables(table.name, [part for part in parts if len(part) > len(table)] or parts)
-    return replace(long, layout=OTREE_ALL, known=OTREE_ROLES.replace(session=("session.code", APP)))
+    return replace(long, layout=OTREE_ALL, known=OTREE_ROLES.replace(part=APP))

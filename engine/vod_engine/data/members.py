@@ -22,7 +22,7 @@ def fix_members(entries: Entries) -> Entries:
     full = np.bincount(meeting) == size[game_of]
     if full.all():
         return entries
-    session = entries.table.combine(*entries.roles.session or ())[entries.row]
+    session = entries.table.combine(*entries.roles.scope)[entries.row]
     person = combine(session, entries.player)
     # Seat numbers recur in every group, while a person is in one group at a time.
     are_people = count(combine(person, round)) == len(person)
@@ -77,4 +77,5 @@ def _question(entries: Entries, company: Array, changing: Array) -> OpenQuestion
         f"the group changes members in {entries.place(after)} (row {entries.line(after)}): "
         f"{members(before)} become {members(after)}. A repeated game needs a fixed group. "
         "Correct the rows, or have each set of members read as a game of its own.",
+        [*entries.roles.columns_of("game"), *entries.roles.columns_of("player")],
     )  # fmt: skip

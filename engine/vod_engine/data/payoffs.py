@@ -5,17 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from vod_engine.base.errors import InputError, counted
-from vod_engine.data.entries import Entries
-from vod_engine.data.layouts import OWN
 from vod_engine.data.roles import listed, quoted
-from vod_engine.data.seating import Seating
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import (
     BENEFIT,
-    VOLUNTEER,
     Condition,
     Game,
     checked_costs,
@@ -39,40 +33,6 @@ def standard_name(name: str) -> str:
     if match := re.fullmatch(r"sym(?:m|metric|metrical)?|asym(?:m|metric|metrical)?([12])", bare):
         return f"asymmetric-{match[1]}" if match[1] else "symmetric"
     return {"": UNNAMED, "combined": "combined condition"}.get(name, name)
-
-
-def stated_payoffs(entries: Entries, seating: Seating) -> Stated:
-    """The payoffs in our own exports, from the first rows of each condition's first game."""
-    if entries.table.layout != OWN:
-        return {}
-    columns, first_games = entries.table.columns, dict[Kind, int]()
-    sizes = np.diff(seating.starts).tolist()
-    for game, kind in enumerate(zip(entries.conditions(), sizes, strict=True)):
-        first_games.setdefault(kind, game)
-
-    def number(column: str, row: int) -> float:
-        return float(columns[column][row].replace(",", "."))
-
-    stated = {}
-    for (name, size), game in list(first_games.items())[:MAX_CONDITIONS]:
-        rows = entries.row[seating.entry[seating.starts[game] :][:size]]
-        paid = entries.row[(entries.game == game) & (entries.action == VOLUNTEER)]
-        try:
-            benefit = float(BENEFIT.default)
-            if "benefit" in columns:
-                benefit = number("benefit", rows[0])
-            elif "payoff" in columns and len(paid):
-                benefit = round(number("payoff", paid[0]) + number("cost", paid[0]), 4)
-            condition = Condition(
-                standard_name(name), tuple(number("cost", r) for r in rows), benefit
-            )
-        except ValueError as error:
-            raise entries.error(
-                f"the payoffs from row {entries.table.rows[rows[0]]} on cannot be used ({error}). "
-                "Correct them, or delete the cost column."
-            ) from error
-        stated[condition.name, size] = condition
-    return stated
 
 
 def _usual_payoffs(name: str, games: Sequence[Game]) -> tuple[Condition, str]:
@@ -167,7 +127,7 @@ def assign_conditions(
         notes += _account(condition, source, own)
         for number, game in zip(numbers, own, strict=True):
             strong = _strong_seat(game, condition, source)
-            placed[number] = Game(game.actions, title, game.label, strong, game.names)
+            placed[number] = replace(game, condition=title, strong=strong)
     if unused:
         name, size = min(unused)
         raise InputError(

@@ -1,5 +1,6 @@
 """From files to tables. A file's content, not its extension, gives its format."""
 
+import codecs
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,17 +11,26 @@ from vod_engine.base.text import encoding_of
 from vod_engine.data.delimited import Text
 from vod_engine.data.layouts import recognise_layout
 from vod_engine.data.limits import MAX_BYTES, check_bytes, unwatched
-from vod_engine.data.stata import read_stata
+from vod_engine.data.statistics import SPSS, STATA, read_statistics
 from vod_engine.data.table import Table
 from vod_engine.data.text import not_text, read_encoded
 from vod_engine.data.workbook import OLD_WORKBOOK, ZIP, read_workbook
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dta")
-STATA = re.compile(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dta", ".sav", ".zsav")
+"""The usual endings of the files that can be read."""
+# R saves with gzip, bzip2, xz or zstd, or without compressing.
+R_DATA = re.compile(
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|RD[ABX]\d\r?\n|X\n\0|A\r?\n[23]\r?\n\d{6}"
+)
 
 
-def read_files(paths: Iterable[Path | str], progress: Progress | None = None) -> list[Table]:
-    """A table for each file, or for each sheet of games in a workbook."""
+def read_files(
+    paths: Iterable[Path | str], progress: Progress | None = None, encoding: str | None = None
+) -> list[Table]:
+    """A table for each of `paths`, or for each sheet of a workbook.
+
+    `progress` is told the bytes read. `encoding` is that of text files, if not to be recognised.
+    """
     files = [Path(path) for path in paths]
     if len({path.absolute() for path in files}) < len(files):
         raise InputError("A file is given twice, so its games would count twice. Give it once.")
@@ -38,7 +48,7 @@ def read_files(paths: Iterable[Path | str], progress: Progress | None = None) ->
             name = f"{path.parent.name}/{path.name}" if namesakes else path.name
             with path.open("rb") as file:
                 data = file.read(sizes[number] or MAX_BYTES + 1)
-            tables += read_bytes(data, name, report)
+            tables += read_bytes(data, name, report, encoding)
     except OSError as error:
         raise InputError(
             f"Cannot read {error.filename}: {error.strerror}. Check the path."
@@ -46,12 +56,31 @@ def read_files(paths: Iterable[Path | str], progress: Progress | None = None) ->
     return tables
 
 
-def read_bytes(data: bytes, name: str, progress: Progress | None = None) -> list[Table]:
+def read_bytes(
+    data: bytes, name: str, progress: Progress | None = None, encoding: str | None = None
+) -> list[Table]:
+    """The tables in a file's `data`, called `name`. `progress` and `encoding` are as for files."""
     check_bytes(name, len(data))
     if data.startswith((ZIP, OLD_WORKBOOK)):
         return read_workbook(name, data, progress or unwatched)
-    if STATA.match(data):
-        return [recognise_layout(read_stata(name, data, progress or unwatched))]
-    if (encoding := encoding_of(data)) is None:
+    if STATA.match(data) or data.startswith(SPSS):
+        return [recognise_layout(read_statistics(name, data, progress or unwatched))]
+    if R_DATA.match(data):
+        raise InputError(
+            f"{name} is an R file (.rds, .RData) or another compressed file, which is not read. "
+            'In R, save the table with write.csv(games, "games.csv"). Unpack any other file first.'
+        )
+    if (codec := encoding or encoding_of(data)) is None:
         raise not_text(name)
-    return [read_encoded(Text(name, data, encoding), progress)]
+    try:
+        text = Text(name, data, codec)
+        text.lines()
+    except LookupError as error:
+        raise InputError(f"Unknown encoding {codec!r}. Give one such as windows-1250.") from error
+    table = read_encoded(text, progress)
+    if not (encoding or codec.startswith("utf") or data.isascii()):
+        table = table.noting(
+            f"Took the text's encoding for {codecs.lookup(codec).name.replace('cp', 'Windows-')}. "
+            "If names look wrong, save the file as CSV UTF-8."
+        )
+    return [table]

@@ -5,9 +5,7 @@ import re
 import numpy as np
 
 from vod_engine.base.errors import InputError
-from vod_engine.data.limits import (
-    check_size,
-)
+from vod_engine.data.limits import check_size
 from vod_engine.data.roles import Roles
 from vod_engine.data.table import Table, text_column
 from vod_engine.games.game import PLAYERS
@@ -39,7 +37,10 @@ def _volunteers(line: str) -> list[int]:
 
 
 def read_sequence(text: str, players: int | None = None, name: str = "Typed sequence") -> Table:
-    """A game a line. The group has three players, or as many as the highest number needs."""
+    """A table called `name` of the games in `text`, one a line.
+
+    The group has `players` players: by default three, or as many as the highest number needs.
+    """
     check_size(name, len(text))
     games = [own for line in text.splitlines() if (own := _volunteers(line))]
     if not games:

@@ -11,9 +11,7 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.tables import FORMULA_START
-from vod_engine.data.limits import (
-    check_size,
-)
+from vod_engine.data.limits import check_size
 from vod_engine.data.roles import Roles
 from vod_engine.data.words import MISSING_WORDS
 
@@ -21,6 +19,7 @@ from vod_engine.data.words import MISSING_WORDS
 EMPTY, ABSENT = 0, 1
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,]0+|([.,][0-9]+)?[eE][-+]?[0-9]{1,2})?")
+FRACTION = re.compile(r"[0-9]+[.,]0*[1-9][0-9]*")
 
 
 def clean(cell: object) -> str:
@@ -28,6 +27,8 @@ def clean(cell: object) -> str:
     text = str(cell)
     if text.isascii() and text.isdigit():
         return text
+    if FRACTION.fullmatch(text):
+        return text  # a short cut for columns of times, in which nearly every cell is new
     text = " ".join(INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).split())
     if NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number)) if abs(number) < 1e15 else text
@@ -55,6 +56,14 @@ def count(combined: Array) -> int:
 def firsts(combined: Array) -> Array:
     """The first row with each of `combine`'s numbers."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(combined), prepend=-1))
+
+
+def places(combined: Array) -> Array:
+    """For each row, how many earlier ones have the same number."""
+    import pandas as pd
+
+    numbers = pd.Series(combined)
+    return numbers.groupby(numbers).cumcount().to_numpy()
 
 
 def is_constant(codes: Array, within: Array) -> bool:
@@ -142,43 +151,64 @@ def stack(parts: Sequence[Column | int]) -> Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A file or a sheet as it was read.
+
+    Args:
+        name: What messages call it.
+        columns: Its cells, by the column's name.
+        rows: Each row's number in its source.
+        layout: What wrote it, where that is known.
+        known: The roles that the layout settles.
+        notes: What the user should know about how it was read.
+        book: The name of the workbook that it is a sheet of, if any.
+        sheet: The name of that sheet.
+    """
+
     name: str
     columns: dict[str, Column]
     rows: Array
-    """Each row's number in its source, for messages."""
     layout: str = ""
-    """What wrote it, where that is known."""
     known: Roles = field(default_factory=Roles)
-    """The roles that the layout settles."""
     notes: tuple[str, ...] = ()
+    book: str = ""
+    sheet: str = ""
 
     def __len__(self) -> int:
         return len(self.rows)
 
     @property
     def names(self) -> list[str]:
+        """The names of its columns."""
         return list(self.columns)
 
     def head(self, rows: int = 20) -> list[list[str]]:
+        """The cells of its first `rows` rows."""
         shown = range(min(rows, len(self)))
         return [[column[row] for column in self.columns.values()] for row in shown]
 
     def distinct(self, name: str, most: int = 50) -> list[str]:
-        """A column's values, the commonest first."""
+        """Up to `most` values of the column with this `name`, the commonest first."""
         return list(self.columns[name].tally)[:most]
 
     def take(self, wanted: Array) -> "Table":
-        if wanted.all():
+        """The rows that `wanted` flags, or lists by position."""
+        if wanted.dtype == bool and wanted.all():
             return self
         columns = {name: column.take(wanted) for name, column in self.columns.items()}
         return replace(self, columns=columns, rows=self.rows[wanted])
 
     def noting(self, note: str) -> "Table":
+        """A copy with one more `note`."""
         return replace(self, notes=(*self.notes, note))
 
     def combine(self, *names: str | None) -> Array:
+        """A number a row, for its combination of values in the columns with these `names`."""
         codes = [self.columns[name].codes for name in names if name]
         return combine(*codes) if codes else np.zeros(len(self), np.int64)
+
+    def with_columns(self, columns: dict[str, Column]) -> "Table":
+        """A copy with these `columns` added, or in place of their namesakes."""
+        return replace(self, columns=self.columns | columns)
 
 
 def stack_tables(name: str, tables: Sequence[Table]) -> Table:

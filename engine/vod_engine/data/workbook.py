@@ -5,20 +5,16 @@ import io
 import re
 import zipfile
 from collections import defaultdict
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
 from vod_engine.data.delimited import ROWS_A_CHUNK
-from vod_engine.data.limits import (
-    as_input_error,
-    check_bytes,
-    check_size,
-)
-from vod_engine.data.roles import listed
+from vod_engine.data.limits import as_input_error, check_bytes, check_size
+from vod_engine.data.roles import quoted
 from vod_engine.data.table import Table
 from vod_engine.data.text import read_text
-from vod_engine.data.words import NAMES, key
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -75,23 +71,18 @@ def read_workbook(name: str, data: bytes, progress: Progress) -> list[Table]:
         merges = b"mimetypeapplication/vnd.oasis" not in data[:100]
         sheets = [book.get_sheet_by_name(own, load_merged_cells=merges) for own in shown]
         sheets = [sheet for sheet in sheets if sheet.height]
-    tables, errors = {}, []
+    tables, errors = [], {}
     for sheet in sheets:
         text = _sheet_text(sheet, merges, progress)
         try:
             own = f"{name}, sheet {sheet.name}" if len(sheets) > 1 else name
-            tables[sheet.name] = read_text(text, own, progress)
+            tables.append(replace(read_text(text, own, progress), book=name, sheet=sheet.name))
         except InputError as error:
             if sheet.height > ROWS_A_CHUNK:
                 raise
-            errors.append(error)
+            errors[sheet.name] = error
     if not tables:
-        raise errors[0] if errors else InputError(f"{name} is empty. Export the data again.")
-    with_rounds = {
-        sheet: table for sheet, table in tables.items()
-        if any(key(column) in NAMES["round"] for column in table.names)
-    } or tables  # fmt: skip
-    first, *others = with_rounds.values()
-    if skipped := [sheet.name for sheet in sheets if sheet.name not in with_rounds]:
-        first = first.noting(f"Left out the sheets with no table of rounds: {listed(skipped)}.")
-    return [first, *others]
+        raise next(iter(errors.values()), InputError(f"{name} is empty. Export the data again."))
+    for own, why in errors.items():
+        tables[0] = tables[0].noting(f"Left out sheet {quoted(own)}: {str(why).split('. ')[0]}.")
+    return tables

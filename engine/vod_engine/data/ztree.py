@@ -8,18 +8,9 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError, counted
 from vod_engine.base.progress import Progress
-from vod_engine.data.limits import (
-    check_size,
-)
+from vod_engine.data.limits import check_size
 from vod_engine.data.roles import Roles
-from vod_engine.data.table import (
-    Coder,
-    Column,
-    Table,
-    clean,
-    column_names,
-    stack_tables,
-)
+from vod_engine.data.table import Coder, Column, Table, clean, column_names, stack_tables
 
 SESSION, TREATMENT = "z-Tree session", "z-Tree treatment"
 ROWS_A_CHUNK, CELLS_A_CHUNK = 5_000, 20_000
@@ -90,7 +81,7 @@ def read_ztree(name: str, records: Iterable[list[str]], progress: Progress) -> T
     table = replace(
         stack_tables(name, tables),
         layout="a z-Tree file",
-        known=Roles(game="Group", round="Period", player="Subject", session=(SESSION, TREATMENT)),
+        known=Roles("Group", "Period", "Subject", session=(SESSION,), part=TREATMENT),
     )
     note = f"Left out {counted(practice, 'row')} of practice periods, numbered below 1."
     return table.noting(note) if practice else table

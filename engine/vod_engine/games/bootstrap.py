@@ -1,4 +1,4 @@
-"""Intervals of averages over games, by resampling the games."""
+"""Intervals of averages over games, by resampling the games or their lab sessions."""
 
 from functools import lru_cache
 
@@ -18,14 +18,18 @@ def _resample_weights(groups: int, sample: int) -> Array:
     return np.random.default_rng(sample).multinomial(groups, chances, RESAMPLES).astype(np.float32)
 
 
-def bootstrap(values: Array, *, median: bool, sample: int = 0) -> Array:
+def bootstrap(
+    values: Array, *, median: bool, sample: int = 0, clusters: Array | None = None
+) -> Array:
     """From values by (index, game) to averages by (resample, index).
 
     Samples that are independent of one another, such as conditions, each need their own number.
+    For a mean, `clusters` may number the games from 0, so that those with one number stay together.
     """
-    games = values.shape[1]
-    groups = min(games, MAX_GROUPS)
-    group = np.arange(games) * groups // games
+    unit = np.arange(values.shape[1]) if clusters is None else clusters
+    units = int(unit.max()) + 1
+    groups = min(units, MAX_GROUPS)
+    group = unit * groups // units
     weights = _resample_weights(groups, sample)
     sizes = weights @ np.bincount(group).astype(np.float32)
     if median:

@@ -1,6 +1,6 @@
 """Games as tables, whoever played them: a row for each game, or for each decision."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -41,9 +41,16 @@ def rounds_table(game: Game) -> "pd.DataFrame":
 
 
 def decision_rows(
-    games: Sequence[Game], conditions: Sequence[Condition], first: int = 1
+    games: Sequence[Game],
+    conditions: Sequence[Condition],
+    first: int = 1,
+    assumed: Collection[str] = (),
 ) -> "pd.DataFrame":
-    """A row for each game, round and player, with the games numbered from `first`."""
+    """A row for each game, round and player, with the games numbered from `first`.
+
+    The payoffs of the conditions named in `assumed` are left empty. Session, part and person have
+    a column where any game knows them.
+    """
     import pandas as pd
 
     by_name = {each.name: each for each in conditions}
@@ -59,6 +66,16 @@ def decision_rows(
     actions = np.concatenate([each.actions.ravel() for each in games])
     strong = np.array([-1 if each.strong is None else each.strong for each in games])
     costs = np.array([k for g in games for k in by_name[g.condition].costs_in(g)])
+    benefits = np.array([by_name[each.condition].benefit for each in games])
+    unstated = np.array([each.condition in assumed for each in games])[game]
+    origin: dict[str, object] = {}
+    if any(each.session for each in games):
+        origin["session"] = texts([each.session for each in games], game)
+    if any(each.part for each in games):
+        origin["part"] = pd.array([each.part for each in games], "Int64").take(game)
+    if any(each.people for each in games):
+        people = [person for g in games for person in g.people or [None] * g.players]
+        origin["person"] = pd.array(people, "Int64").take(member)
     return pd.DataFrame(
         {
             "condition": texts([each.condition for each in games], game),
@@ -68,8 +85,9 @@ def decision_rows(
             "action": pd.Categorical.from_codes(actions, pd.Index(["D", "C"])),
             "volunteer": pd.Categorical.from_codes(actions, pd.Index([0, 1])),
             "strong": (strong[game] == seat).astype(int),
-            "cost": costs[member],
-            "benefit": np.array([by_name[each.condition].benefit for each in games])[game],
+            "cost": np.where(unstated, np.nan, costs[member]),
+            "benefit": np.where(unstated, np.nan, benefits[game]),
             "name": texts([g.player_name(s) for g in games for s in range(g.players)], member),
+            **origin,
         }
     )

@@ -1,12 +1,13 @@
 """The summary of people's games that a model is compared with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.games.bootstrap import bootstrap, interval
-from vod_engine.games.game import Condition, Terms
+from vod_engine.games.game import Condition, Terms, thesis_conditions
 from vod_engine.games.protocols import Protocol
 from vod_engine.rules.patterns import SOLE
 
@@ -27,6 +28,8 @@ class Humans:
     """Nobody stated these payoffs."""
     focal: bool = False
     """One player was singled out but paid the same, which makes it another game."""
+    sessions: int = 0
+    """How many lab sessions the interval resamples, or 0 if it resamples the games."""
 
     @property
     def terms(self) -> Terms | None:
@@ -35,18 +38,28 @@ class Humans:
 
     @classmethod
     def of(
-        cls, condition: Condition, marks: tuple[Array, Array], protocol: Protocol, sample: int
-    ) -> "Humans":
-        """From `count_marks`. People are averaged by the mean under either protocol."""
+        cls, condition: Condition, marks: tuple[Array, Array], protocol: Protocol,
+        sessions: Sequence[str] = (),
+    ) -> "Humans":  # fmt: skip
+        """From `count_marks`. People are averaged by the mean under either protocol.
+
+        With each game's lab session in `sessions`, the interval resamples those, if there are two.
+        """
         counts, rounds = marks
         values = 100.0 * protocol.compared_counts(counts, rounds) / rounds
         # One game says nothing about how games vary.
         sd, ends = np.full(len(values), np.nan), np.full((2, len(values)), np.nan)
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(sessions))}
+        clusters = np.array([numbers[name] for name in sessions]) if len(numbers) > 1 else None
         if len(rounds) > 1:
+            # The draws go by the name, so that other conditions in the set cannot change them.
+            usual = [each.name for each in thesis_conditions()]
+            sample = usual.index(condition.name) if condition.name in usual else 0
             sd = values.std(axis=1, ddof=1)
-            ends = interval(bootstrap(values, median=False, sample=sample))
+            ends = interval(bootstrap(values, median=False, sample=sample, clusters=clusters))
         lengths, efficiency = tuple(rounds.tolist()), float((100 * counts[SOLE] / rounds).mean())
-        return cls(condition, len(rounds), lengths, values.mean(1), sd, ends, efficiency)
+        summary = len(rounds), lengths, values.mean(1), sd, ends, efficiency
+        return cls(condition, *summary, sessions=0 if clusters is None else len(numbers))
 
 
 @dataclass(frozen=True, eq=False)

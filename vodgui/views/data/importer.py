@@ -8,16 +8,16 @@ from PySide6.QtCore import QObject, Signal
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.names import free_name
-from vod_engine.comparison.panels import Panel, dataset_panels
 from vod_engine.data import Roles, Table, TableError, interpret
 from vod_engine.data.account import describe_games
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.protocols import Protocol
 from vodgui.core.document import Document
 from vodgui.core.worker import Job, Worker
+from vodgui.views.data.selection import Selection, Shown, select
 
-Payoffs = dict[str, Any]
-"""The `costs` and `benefit` that `interpret` takes, where the user has stated them."""
+Options = dict[str, Any]
+"""The `costs`, `benefit` and `sheets` that `interpret` takes, where the user has stated them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +27,12 @@ class Reading:
     tables: tuple[Table, ...] = ()
     given: tuple[Roles, ...] = ()
     """What the user has said of each table."""
-    payoffs: Payoffs = field(default_factory=dict)
+    options: Options = field(default_factory=dict)
     taken: tuple[Roles, ...] = ()
     problem: TableError | None = None
     data: Dataset | None = None
     notes: tuple[str, ...] = ()
-    panels: tuple[Panel, ...] = ()
+    shown: Shown | None = None
     name: str = ""
     """The set's name in the study, once these tables have given it games."""
 
@@ -40,14 +40,14 @@ class Reading:
 def _interpret(job: Job, asked: Reading, taken_names: Collection[str]) -> Reading:
     tables, given = asked.tables, asked.given
     try:
-        found = interpret(tables, given, progress=job.progress, **asked.payoffs)
+        found = interpret(tables, given, progress=job.progress, **asked.options)
     except TableError as error:
         taken = (error.roles if t is error.table else r for t, r in zip(tables, given, strict=True))
-        return Reading(tables, given, asked.payoffs, tuple(taken), error, name=asked.name)
+        return Reading(tables, given, asked.options, tuple(taken), error, name=asked.name)
     name = asked.name or free_name(found.data.name, taken_names.__contains__)
     data = replace(found.data, name=name)
     data.target(Protocol.EXPERIMENT)  # cached, so that the window never has to work it out
-    return Reading(tables, given, asked.payoffs, found.roles, None, data, found.notes, name=name)
+    return Reading(tables, given, asked.options, found.roles, None, data, found.notes, name=name)
 
 
 class Importer(QObject):
@@ -78,6 +78,10 @@ class Importer(QObject):
         changes: dict[str, object] = {role: value}
         if role in ("decision", "players") and value:
             changes |= {"volunteer": None, "players" if role == "decision" else "decision": None}
+        if role == "rounds" and value:
+            changes |= dict.fromkeys(("round", "decision", "players", "volunteer"))
+        elif role == "players":
+            changes["player"] = None
         tables = self.reading.tables
         try:
             given = tuple(
@@ -87,13 +91,13 @@ class Importer(QObject):
         except InputError as error:
             self.document.complain(error)
         else:
-            self._read_again(given, self.reading.payoffs)
+            self._read_again(given, self.reading.options)
 
-    def state_payoff(self, name: str, value: object) -> None:
-        self._read_again(self.reading.given, self.reading.payoffs | {name: value})
+    def set_option(self, name: str, value: object) -> None:
+        self._read_again(self.reading.given, self.reading.options | {name: value})
 
-    def _read_again(self, given: tuple[Roles, ...], payoffs: Payoffs) -> None:
-        asked = replace(self.reading, given=given, payoffs=payoffs)
+    def _read_again(self, given: tuple[Roles, ...], options: Options) -> None:
+        asked = replace(self.reading, given=given, options=options)
         self._submit(lambda _: asked)
 
     def _submit(self, asked: Callable[[Job], Reading]) -> None:
@@ -110,8 +114,8 @@ class Importer(QObject):
         if self.document.edit("import", lambda study: study.with_set(data)):
             self.pick(data.name)
 
-    def pick(self, name: str) -> None:
-        """Show the study's set of this name, or else its last one."""
+    def pick(self, name: str, selection: Selection | None = None) -> None:
+        """Show the study's set of this name, or else its last one: all of it, or a selection."""
         study = self.document.study
         sets = {each.name: each for each in study.all_sets}
         self._readings = {n: own for n, own in self._readings.items() if own.data is sets.get(n)}
@@ -126,7 +130,7 @@ class Importer(QObject):
             own = reading or Reading(
                 data=data, notes=tuple(describe_games(data.games)), name=data.name
             )
-            return replace(own, panels=tuple(dataset_panels(data, place)))
+            return replace(own, shown=select(data, selection or Selection(), place))
 
         self.measurer.submit(measure, self._show)
 

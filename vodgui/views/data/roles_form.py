@@ -20,6 +20,7 @@ TITLES = {
     "volunteer": "Volunteer means",
     "players": "Player columns",
     "session": "Session columns",
+    "rounds": "Round columns",
 }
 
 
@@ -29,6 +30,8 @@ class RolesForm(QWidget):
         self.importer = importer
         self.picker = Choice("Table", lambda _: self.refresh())
         self.picker_field = Field("Table", "Which of the tables these roles are for.", self.picker)
+        self.sheet = Choice("Sheet", partial(importer.set_option, "sheets"))
+        self.sheet_field = Field("Sheet", "Which of the workbook's sheets to read.", self.sheet)
         self.choices = {
             role: Choice(TITLES.get(role, role.capitalize()), partial(self._assign, role))
             for role in (*SINGLE[:4], "volunteer", *SINGLE[4:])
@@ -43,7 +46,7 @@ class RolesForm(QWidget):
         self.costs = Entry("Costs in the lab", self._enter_costs)
         self.costs.setPlaceholderText("not stated")
         self.benefit = Entry(
-            "Benefit in the lab", lambda t: importer.state_payoff("benefit", t or None)
+            "Benefit in the lab", lambda t: importer.set_option("benefit", t or None)
         )
         self.benefit.setPlaceholderText("not stated")
         fields += [
@@ -51,7 +54,13 @@ class RolesForm(QWidget):
             Field("Benefit U", BENEFIT.help, self.benefit),
         ]
         self.setLayout(
-            column(label("How to read it", "heading"), self.picker_field, *fields, spacing=2)
+            column(
+                label("How to read it", "heading"),
+                self.sheet_field,
+                self.picker_field,
+                *fields,
+                spacing=2,
+            )
         )
 
     @property
@@ -66,20 +75,28 @@ class RolesForm(QWidget):
 
     def _enter_costs(self, text: str) -> None:
         try:
-            self.importer.state_payoff("costs", read_named_costs([text]))
+            self.importer.set_option("costs", read_named_costs([text]))
         except InputError as error:
             self.importer.document.complain(error)
 
     def show_reading(self) -> None:
         reading = self.importer.reading
         self.setVisible(bool(reading.tables))
-        if not reading.payoffs:
+        if not reading.options.keys() & {"costs", "benefit"}:
             self.costs.clear()
             self.benefit.clear()
+        sheets = dict.fromkeys(table.sheet for table in reading.tables if table.book)
+        self.sheet_field.setVisible(len(sheets) > 1)
+        offered = [("all with choices", ()), *((name, (name,)) for name in sheets)]
+        self.sheet.offer(offered, reading.options.get("sheets", ()))
         self.picker_field.setVisible(len(reading.tables) > 1)
         self.picker.offer([(table.name, number) for number, table in enumerate(reading.tables)])
         if reading.problem and reading.problem.table in reading.tables:
             self.picker.setCurrentIndex(reading.tables.index(reading.problem.table))
+        elif reading.tables and not reading.taken[self.picker.currentIndex()].columns:
+            # That sheet was left out.
+            read = (number for number, roles in enumerate(reading.taken) if roles.columns)
+            self.picker.setCurrentIndex(next(read, 0))
         if reading.tables:
             self.refresh()
 
@@ -97,7 +114,5 @@ class RolesForm(QWidget):
 
 
 def _values(table: Table, roles: Roles) -> list[str]:
-    columns = [
-        name for name in roles.players or roles.columns_of("decision") if name in table.columns
-    ]
+    columns = [name for name in roles.rounds or roles.choices if name in table.columns]
     return list(dict.fromkeys(value for name in columns for value in table.distinct(name, 20)))

@@ -1,7 +1,6 @@
 """Games from a lab or a class: how they were read, their LNI, and each one's raster."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
@@ -20,7 +19,9 @@ from vodgui.core.exports import Export, Kind, panels_export, shown_table_export,
 from vodgui.games.bars import LniBars, panel_columns
 from vodgui.games.tabs import GameTabs
 from vodgui.views.data.importer import Importer
+from vodgui.views.data.question import Question
 from vodgui.views.data.roles_form import RolesForm
+from vodgui.views.data.selection import SelectionBar
 from vodgui.views.view import View, ViewName
 from vodgui.widgets.basics import (
     STRETCH,
@@ -29,7 +30,6 @@ from vodgui.widgets.basics import (
     Entry,
     ProgressBar,
     card,
-    clear,
     column,
     em,
     framed,
@@ -42,14 +42,14 @@ from vodgui.widgets.plot import CENTRE, Legend, copyable
 from vodgui.widgets.table import Table
 
 INVITATION = (
-    "Drop files here.\n\nCSV, Excel, oTree, z-Tree and Stata files all work, with a row for each "
-    "decision or a column for each player.\n"
+    "Drop files here.\n\nCSV, Excel, oTree, z-Tree, Stata and SPSS files all work, with a row for "
+    "each decision or a column for each player or round.\n"
     "Only the decisions, and the ids that group them, are kept."
 )
 TYPED = "Typed sequence"
-FINDINGS, MOST_FINDINGS = ("Found", "Left out", "Missing", "Too short"), 4
+FINDINGS, MOST_FINDINGS = ("Found", "Played by", "Left out", "Missing", "Too short"), 4
 STRONG_ONLY = "Solitary counts only the strong player, where there is one."
-PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_ANSWERS = 200, 60, 8
+PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 60
 
 
 class DataView(View):
@@ -94,21 +94,26 @@ class DataView(View):
         )
         heading = row(self.sets, self.remove, (self.counting, 1))
         self.findings = label(style="muted", wrap=True)
+        self.selection = SelectionBar(lambda own: importer.pick(importer.reading.name, own))
         self.main_picture = card(
-            heading, self.findings, (scrolled(self.bars, sideways=True), 1), self.legend
+            heading,
+            self.selection,
+            self.findings,
+            (scrolled(self.bars, sideways=True), 1),
+            self.legend,
         )
         copyable(self.main_picture, "LNI of the imported games")
         self.lni_table, self.preview = (
             Table("LNI", left=2),
-            Table("Preview of the file", left=PREVIEW_COLUMNS),
+            Table("Preview of the file", left=2 * PREVIEW_COLUMNS),
         )
         self.details: GameTabs = GameTabs(
             {"LNI table": lambda: card(self.lni_table), "File": lambda: card(self.preview)},
             "Gallery",
         )
         self.details.opened.connect(self._open_game)
-        self.question, self.answers = label(style="heading", wrap=True), row()
-        self.asking = card(self.question, self.answers)
+        self.question = Question(importer.assign)
+        self.asking = card(self.question)
         invitation = label(INVITATION, "muted", wrap=True)
         invitation.setAlignment(CENTRE)
         self.empty = card(invitation, margin=40)
@@ -161,8 +166,8 @@ class DataView(View):
             self.importer.read(lambda _: [engine_data.read_sequence(text, name=TYPED)], name)
 
     def _use(self) -> None:
-        data = self.importer.reading.data
-        if data and self.document.edit("change of target", lambda study: study.with_data(data)):
+        shown = self.importer.reading.shown
+        if shown and self.document.edit("change of target", lambda s: s.with_data(shown.data)):
             self.wants_view.emit(ViewName.COMPARE)
 
     def _open_game(self, series: Series, game: Game) -> None:
@@ -183,56 +188,50 @@ class DataView(View):
         self.use.setEnabled(data is not None)
         # What was found stands beside the results, where it cannot scroll out of sight.
         found = [note for note in reading.notes if note.startswith(FINDINGS)]
-        self.findings.setText(" ".join(found[:MOST_FINDINGS]))
+        shown = reading.shown
+        self.findings.setText(" ".join([*found[:MOST_FINDINGS], *(shown.notes if shown else ())]))
+        self.selection.show_selection(shown)
         self.notes.setText("\n\n".join(n for n in reading.notes if n not in found[:MOST_FINDINGS]))
         self.roles.show_reading()
         self._show_preview()
-        self._show_question()
+        self.question.show_problem(problem)
         strong = data and any(condition.strong is not None for condition in data.conditions)
         self.counting.setText(STRONG_ONLY * bool(strong))
         self._list_sets()
-        self.bars.show_panels(reading.panels)
-        self.legend.show_entries(legend_entries(reading.panels))
-        self.lni_table.show_columns(panel_columns(reading.panels))
-        self.details.show_panels(reading.panels)
+        panels = shown.panels if shown else ()
+        self.bars.show_panels(panels)
+        self.legend.show_entries(legend_entries(panels))
+        self.lni_table.show_columns(shown.columns if shown else panel_columns(()))
+        self.details.show_panels(panels)
 
     def _show_preview(self) -> None:
         if self.importer.reading.tables:
-            table = self.roles.table
+            table, problem = self.roles.table, self.importer.reading.problem
+            about: Sequence[str] = ()
+            if isinstance(problem, OpenQuestion) and problem.table is table:
+                about = problem.about[:PREVIEW_COLUMNS]
             rows = range(min(len(table), PREVIEW_ROWS))
-            names = table.names[:PREVIEW_COLUMNS]
+            names = [n for at, n in enumerate(table.names) if at < PREVIEW_COLUMNS or n in about]
             self.preview.show_columns(
                 {name: [table.columns[name][r] for r in rows] for name in names}
             )
-
-    def _show_question(self) -> None:
-        problem = self.importer.reading.problem
-        clear(self.answers)
-        self.question.setText(problem.problem if problem else "")
-        if isinstance(problem, OpenQuestion) and problem.role != "players":
-            for answer in problem.candidates[:MOST_ANSWERS]:
-                assign = partial(self.importer.assign, problem.table, problem.role, answer)
-                self.answers.addWidget(
-                    Button(answer[:30].replace("&", "&&") or "None", assign, primary=True)
-                )
-        self.answers.addWidget(label("The columns can be set on the left.", "muted"))
-        self.answers.addStretch(1)
+            self.preview.mark(about)
 
     def export(self, kind: Kind) -> Export | None:
-        if (data := self.importer.reading.data) is None:
+        if (shown := self.importer.reading.shown) is None:
             raise InputError("There are no games here to export yet.")
+        data = shown.data
         if kind is Kind.FIT and data is not self.document.study.data:
             raise InputError(
                 "A fit compares a model with these games. Use them as the target first."
             )
         tables = {
             Kind.GAMES: lambda _: engine_data.labelled_games_table(data),
-            Kind.LNI: lambda _: engine_data.lni_table(data),
+            Kind.LNI: lambda _: engine_data.lni_table(data, by=shown.selection.by),
             Kind.ROUNDS: lambda _: engine_data.decisions_table(data),
         }
         if kind is Kind.SHOWN_TABLE:
-            return shown_table_export(panel_columns(self.importer.reading.panels))
+            return shown_table_export(shown.columns)
         if kind is Kind.FIGURE:
-            panels = self.importer.reading.panels
-            return panels_export(lambda _: panels)
+            return panels_export(lambda _: shown.panels)
         return table_export(tables[kind]) if kind in tables else None

@@ -11,7 +11,7 @@ from vod_engine.data import words
 from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OTREE_SEAT
 from vod_engine.data.questions import OpenQuestion, TableError
 from vod_engine.data.roles import Roles, listed, quoted
-from vod_engine.data.table import ABSENT, Column, Table, clean, combine, is_constant
+from vod_engine.data.table import ABSENT, Column, Table, clean, combine, count, is_constant
 from vod_engine.data.words import DEFECTS, VOLUNTEERS, key
 from vod_engine.games.game import DEFECT, MISSING, VOLUNTEER
 
@@ -81,6 +81,9 @@ def find_decision(table: Table, roles: Roles) -> str:
         # A trait never changes for a player, and an outcome is the same for the whole group.
         fixed_in = [player, round] if roles.round else [player]
         rivals = [name for name in rivals if _varies(table.columns[name], fixed_in)]
+        if called and count(turn := combine(player, round)) < len(table):
+            # What tells these rows apart is a group or a session, which is asked about later.
+            rivals = [n for n in rivals if count(combine(turn, table.combine(n))) < len(table)]
     found = called + rivals
     if len(found) == 1 and (called or found[0] in binary):
         return found[0]

@@ -112,6 +112,8 @@ def find_roles(table: Table, given: Roles) -> tuple[Table, Roles]:
     given, known = spelled(table, given, strict=True), spelled(table, table.known, strict=False)
     taken = [role for role in SINGLE if getattr(known, role) in given.columns]
     roles = given.over(known.replace(**dict.fromkeys(taken)))
+    if roles.players and roles.player and roles.player == roles.game:
+        roles = roles.replace(game="")
     if table.layout and roles.player and not roles.players:
         roles = roles.replace(
             decision=roles.decision or find_decision(table, settle_groups(table, roles))

@@ -6,6 +6,7 @@ import tomllib
 from contextlib import suppress
 
 import pandas as pd
+import pyreadstat
 import pytest
 
 from vod_engine import InputError, Study
@@ -36,13 +37,28 @@ TEXTS = {
     + "".join(f"s\t1\tsubjects\t{r}\t{3 * g + s}\t{g}\t{c}\t\n" for g, r, s, c in TURNS),
     "own": "round,player,action,payoff,cost,strong,condition\n"
     + "".join(f"{r},{s},{'DC'[c]},30,50,0,own\n" for _, r, s, c in TURNS[:12]),
+    "hosted": "game,round,player,volunteer,by,session,part,person\n"
+    + "".join(
+        f"{g},{r},{s},{c},{'bot' if r * s == 4 else 'person'},x,{g},{s}\n" for g, r, s, c in TURNS
+    ),
+    "paid": "session,part,group,round,subject,choice,payoff\n"
+    + "".join(f"1,{g},1,{r},{s},{c},{9 - c * s}\n" for g, r, s, c in TURNS),
+    "partners": "round,subject,choice,partner,other_choice\n"
+    + "".join(
+        f"{r},{s},{(r + s) % 2},{s ^ 1},{(r + s + 1) % 2}\n" for r in (1, 2, 3) for s in range(4)
+    ),
+    "rounds": "Group,r1,r2,r3\n1,C,D,C\n,D,C,D\n2,C,C,C\n,D,D,D\n",
+    "aligned": "Round no   A   B\n       1   C   D\n       2   D   C\n       3   C   D\n",
     "sequence": "1112312123\n12-?3\n",
 }
 SCRAPS = [*'\n\r\t,;" -?012C²٣é\0', "", "1e99", "-5", "9" * 30, "round", "combined", "nan", "=x"]
 
 
-def binary(kind):
+def binary(kind, folder):
     file, table = io.BytesIO(), pd.read_csv(io.StringIO(TEXTS["long"]))
+    if kind == "sav":
+        pyreadstat.write_sav(table, folder / "file.sav")
+        return (folder / "file.sav").read_bytes()
     if kind == "xlsx":
         table.to_excel(file, index=False)
     else:
@@ -108,9 +124,9 @@ def test_spoiled_text(layout):
             analyse(spoil(TEXTS[layout], dice).encode(dice.choice(["utf-8", "utf-16"])), dice)
 
 
-@pytest.mark.parametrize("kind", ["xlsx", "114", "118"])
-def test_damaged_binary_files(kind):
-    whole = binary(kind)
+@pytest.mark.parametrize("kind", ["xlsx", "114", "118", "sav"])
+def test_damaged_binary_files(kind, tmp_path):
+    whole = binary(kind, tmp_path)
     assert analyse(whole, random.Random(0)) == 2
     for seed in range(TRIES):
         dice, data = random.Random(seed), bytearray(whole)

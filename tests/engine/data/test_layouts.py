@@ -142,7 +142,14 @@ def test_ztree_with_a_quiz_practice_and_a_column_gained_midway():
             lines.append(
                 f"2 subjects {period} {3 * group + seat + 1} {group + 1} {guess}{choice} 1"
             )
-    result = pasted("".join(f"270102_0930 {line} \n".replace(" ", "\t") for line in lines))
+    text = "".join(f"270102_0930 {line} \n".replace(" ", "\t") for line in lines)
+    with pytest.raises(OpenQuestion, match="'Hilft' and 'Belief'"):
+        pasted(text)
+    result = pasted(text, decision="hilft")
+    assert [(g.session, g.part, g.people) for g in result.data.games] == [
+        ("270102_0930", 1, (1, 2, 3)),
+        ("270102_0930", 1, (4, 5, 6)),
+    ]
     assert actions(result.data) == ACTIONS.tolist()
     assert result.data.games[1].names == ("Player 4", "Player 5", "Player 6")
     assert "Left out 6 rows of practice periods, numbered below 1." in result.notes
@@ -180,7 +187,7 @@ def test_workbook_sheets_of_games_are_read_and_others_named(tmp_path):
             rows.to_excel(book, sheet_name=f"Table {game}", index=False, startrow=2, startcol=1)
     result = interpret(read_files([tmp_path / "class.xlsx"]))
     assert actions(result.data) == ACTIONS.tolist()
-    assert any(note.endswith("no table of rounds: 'Notes'.") for note in result.notes)
+    assert any(note.endswith("no table of choices: 'Notes'.") for note in result.notes)
 
 
 def test_a_merged_cell_names_the_group_of_all_its_rows(tmp_path):
@@ -272,7 +279,5 @@ def test_exported_decisions_read_back_and_formulas_stay_text(tmp_path):
         ("=1+1 (3 players)", "-g", 1, ("=A1", "@Bo", "Cy")),
         ("=1+1 (2 players)", "h", 0, ("=A1", "@Bo")),
     ]
-    assert [(sorted(c.costs), c.benefit) for c in again.conditions] == [
-        ([5, 20, 20], 33),
-        ([30, 50], 33),
-    ]
+    assert again.conditions[0].terms == (33, (5, 20, 20))
+    assert again.assumed == data.assumed == ("=1+1 (2 players)",)

@@ -218,7 +218,10 @@ def test_large_files_are_read_in_steps_that_can_be_stopped(tmp_path):
     assert len(steps) > 3
     assert steps == sorted(steps)
     assert steps[-1] == 1
-    assert tables[0].names == ["game", "round", "player", "x"]
-    assert games_table(interpret(tables).data.games).turns_3.tolist() == [100] * 800
+    assert tables[0].names == list(table)
+    assert (
+        games_table(interpret(tables, Roles(decision="x")).data.games).turns_3.tolist()
+        == [100] * 800
+    )
     with pytest.raises(ZeroDivisionError):
         read_files([tmp_path / "large.csv"], lambda done, total: 1 / 0)

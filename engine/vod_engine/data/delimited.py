@@ -3,10 +3,11 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -113,7 +114,14 @@ def read_delimited(text: Text, progress: Progress) -> Table:
             "Give every column a name."
         )
     names = column_names(head[top] if has_header else [""] * width)
-    columns = _read_columns(text, separator, top, names, progress)
+    # Categories are quickest to read, unless there are many columns or nearly every cell is new.
+    kinds: dict[Hashable, Any] = {
+        n: object
+        if width > HEAD_ROWS or len({r[n] for r in head if r[n:]}) > 0.9 * HEAD_ROWS
+        else "category"
+        for n in range(width)
+    }
+    columns = _read_columns(text, separator, top, names, kinds, progress)
     cells = [column.codes for column in columns.values()]
     wanted = np.logical_or.reduce([codes > ABSENT for codes in cells])
     if has_header:
@@ -126,7 +134,12 @@ def read_delimited(text: Text, progress: Progress) -> Table:
 
 
 def _read_columns(
-    text: Text, separator: str, top: int, names: list[str], progress: Progress
+    text: Text,
+    separator: str,
+    top: int,
+    names: list[str],
+    kinds: dict[Hashable, Any],
+    progress: Progress,
 ) -> dict[str, Column]:
     """Every row from `top` on, blank ones too, so that rows keep their numbers."""
     import pandas as pd
@@ -140,7 +153,7 @@ def _read_columns(
     with pd.read_csv(
         lines, sep=separator, header=None, names=range(width), usecols=range(width),
         index_col=False,
-        dtype="category" if width < HEAD_ROWS else object, na_filter=False, low_memory=False,
+        dtype=kinds, na_filter=False, low_memory=False,
         skipinitialspace=True, skip_blank_lines=False,
         chunksize=min(max(CELLS_A_CHUNK // width, HEAD_ROWS), ROWS_A_CHUNK),
     ) as chunks:  # fmt: skip

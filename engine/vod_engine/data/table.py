@@ -19,7 +19,7 @@ from vod_engine.data.words import MISSING_WORDS
 EMPTY, ABSENT = 0, 1
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,]0+|([.,][0-9]+)?[eE][-+]?[0-9]{1,2})?")
-FRACTION = re.compile(r"[0-9]+[.,]0*[1-9][0-9]*")
+FRACTION = re.compile(r"-?[0-9]+[.,]0*[1-9][0-9]*")
 
 
 def clean(cell: object) -> str:
@@ -27,8 +27,6 @@ def clean(cell: object) -> str:
     text = str(cell)
     if text.isascii() and text.isdigit():
         return text
-    if FRACTION.fullmatch(text):
-        return text  # a short cut for columns of times, in which nearly every cell is new
     text = " ".join(INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).split())
     if NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number)) if abs(number) < 1e15 else text
@@ -115,8 +113,13 @@ class Coder(dict[object, int]):
         self._by_folded = {"": EMPTY}
 
     def __missing__(self, cell: object) -> int:
-        text = clean(cell)
-        code = self[cell] = self._by_folded.setdefault(text.casefold(), len(self.texts))
+        if isinstance(cell, str) and FRACTION.fullmatch(cell):
+            # Nearly every cell in a column of times is new, and there is nothing to clean.
+            text = folded = cell
+        else:
+            text = clean(cell)
+            folded = text.casefold()
+        code = self[cell] = self._by_folded.setdefault(folded, len(self.texts))
         if code == len(self.texts):
             self.texts.append(text)
         return code

@@ -30,7 +30,8 @@ def test_charts_notes_and_lists_do_not_block_a_workbook(lab, tmp_path):
     }
     result = interpret(read_files([workbook(tmp_path / "class.xlsx", **sheets)]))
     assert lab.holds(result.data)
-    assert result.notes[0].endswith("'chart', 'made', 'rounds', 'notes' and 'roster'.")
+    said = " ".join(note for note in result.notes if note.startswith("Left out"))
+    assert [name for name in sheets if repr(name) not in said] == ["games"]
 
 
 def test_a_sheet_of_games_with_a_slip_is_not_left_out(lab, tmp_path):

@@ -134,6 +134,8 @@ def main(arguments: Namespace) -> None:
             with_target(Study.of(Setting("coordinatex"), seed=0), data), folder / "study.toml"
         )
     show(lni)
-    for note in describe_intervals(data) if not arguments.by else ():
+    for note in describe_intervals(
+        list(data.split(arguments.by).values()) if arguments.by else [data]
+    ):
         print(note)
     print(f"{counted(len(data.games), 'game')}. Wrote {arguments.out}.")

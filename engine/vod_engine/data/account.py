@@ -44,16 +44,22 @@ def is_simulated(game: Game) -> bool:
     return game.by is not None and bool((game.by == BOT).all())
 
 
-def describe_intervals(data: Dataset) -> list[str]:
+def describe_intervals(sets: Sequence[Dataset]) -> list[str]:
     """Nothing where they resample games that have no players in common."""
-    notes, conditions = [], data.target(Protocol.EXPERIMENT).conditions
-    if sessions := [own.sessions for own in conditions.values() if own.sessions]:
-        rough = f" With only {min(sessions)}, they are rough." * (min(sessions) < FEW_SESSIONS)
-        notes.append(f"Intervals resample whole lab sessions, since people recur.{rough}")
-    if any(not conditions[name].sessions for name in data.recurring if name in conditions):
+    sessions = [
+        own.sessions
+        for data in sets
+        for name, own in data.target(Protocol.EXPERIMENT).conditions.items()
+        if name in data.recurring and own.games > 1
+    ]
+    notes = []
+    if any(sessions):
+        fewest = min(filter(None, sessions))
+        rough = f" With only {fewest}, they are rough." * (fewest < FEW_SESSIONS)
+        notes.append(f"Where people recur, intervals resample whole lab sessions.{rough}")
+    if not all(sessions):
         notes.append(
-            "Intervals may be too narrow: people recur, but where fewer than two lab sessions are "
-            "known, the games are resampled."
+            "Intervals may be too narrow: people recur, but not in several known sessions."
         )
     return notes
 

@@ -103,18 +103,26 @@ def settle_pairs(table: Table, roles: Roles) -> Roles:
         roles = roles.replace(partner=_find_partner(table, roles, roles.player))
     if roles.players is not None or not roles.decision:
         return roles
-    choices = table.columns[roles.decision].tally.keys()
-    theirs = [
-        name for name in free_columns(table, roles)
-        if PARTNERS.search(key(name)) and table.columns[name].tally.keys() == choices
-    ]  # fmt: skip
-    mirrored = [name for name in theirs if _mirror(table, roles, roles.decision, name)]
-    if mirrored and np.bincount(_meetings(table, roles)).max() > 2:
-        return roles.replace(players=(roles.decision, mirrored[0]), decision="")
-    alone = roles.partner and not _are_mutual(table, roles, str(roles.player), roles.partner).any()
-    if theirs and (alone or not (roles.game or roles.partner or mirrored)):
+    return _find_their_choice(table, roles, roles.decision)
+
+
+def _find_their_choice(table: Table, roles: Roles, own: str) -> Roles:
+    """A second column of choices forms the pairs where neither a group nor a partner does."""
+    values = table.columns[own].tally.keys()
+    alike = [n for n in free_columns(table, roles) if table.columns[n].tally.keys() == values]
+    called = [name for name in alike if PARTNERS.search(key(name))]
+    mirrored = [name for name in alike if _mirror(table, roles, own, name)]
+    crowded = np.bincount(_meetings(table, roles)).max() > 2
+    if crowded and (sure := [name for name in called if name in mirrored]):
+        return roles.replace(players=(own, sure[0]), decision="")
+    if roles.partner:
+        listed_once = not _are_mutual(table, roles, str(roles.player), roles.partner).any()
+        doubtful = alike if listed_once else []
+    else:
+        doubtful = (mirrored or ([] if roles.game else called)) if crowded else []
+    if doubtful:
         problem = "does each row hold a person's and the partner's choice? If so, in which columns?"
-        raise OpenQuestion(table, roles, "players", [roles.decision, *theirs, ""], problem)
+        raise OpenQuestion(table, roles, "players", [own, *doubtful, ""], problem)
     return roles
 
 

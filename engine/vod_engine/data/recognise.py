@@ -37,15 +37,6 @@ def _settle(table: Table, roles: Roles, role: str) -> Roles:
     return roles.replace(**{role: names[0]})
 
 
-def _filled(table: Table, roles: Roles) -> Table:
-    """A condition is filled down only where groups are too, since it may be one group's alone."""
-    placing = [*roles.scope, roles.game, roles.round, roles.player, *named(table, roles, "player")]
-    filled = filled_down(table, filter(None, placing))
-    if roles.condition and filled is not table:
-        filled = filled_down(table, filter(None, [roles.condition, *placing]))
-    return filled
-
-
 def _settle_players(table: Table, roles: Roles) -> Roles:
     """In a table with no player column."""
     names = [] if roles.decision or roles.players == () else choice_columns(table, roles)
@@ -112,8 +103,9 @@ def find_roles(table: Table, given: Roles) -> tuple[Table, Roles]:
     given, known = spelled(table, given, strict=True), spelled(table, table.known, strict=False)
     taken = [role for role in SINGLE if getattr(known, role) in given.columns]
     roles = given.over(known.replace(**dict.fromkeys(taken)))
-    if roles.players and roles.player and roles.player == roles.game:
-        roles = roles.replace(game="")
+    if roles.players:
+        same = roles.player and roles.player == roles.game
+        roles = roles.replace(decision="", game="" if same else roles.game)
     if table.layout and roles.player and not roles.players:
         roles = roles.replace(
             decision=roles.decision or find_decision(table, settle_groups(table, roles))
@@ -123,7 +115,12 @@ def find_roles(table: Table, given: Roles) -> tuple[Table, Roles]:
         roles = _settle(table, roles, role)
     roles = settle_groups(table, roles)
     if not table.layout:
-        table = _filled(table, roles)
+        players = named(table, roles, "player")
+        table = filled_down(
+            table,
+            filter(None, [*roles.group, roles.round, roles.player, *players]),
+            roles.condition,
+        )
     if not roles.players:
         roles = _settle(table, roles, "player")
     if roles.rounds is None and not (roles.round or roles.choices):

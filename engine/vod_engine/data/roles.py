@@ -32,6 +32,7 @@ HELP = {
     "volunteer": "The value that means 'volunteer'.",
     "regrouped": f"'{SPLIT}' makes each set of members a game of its own, where groups change.",
 }
+"""A sentence of help for each field of `Roles`."""
 
 
 @dataclass(frozen=True)

@@ -41,11 +41,15 @@ def _heads_blocks(column: Column) -> bool:
     return bool(written[0] and 2 * written.sum() <= len(written) and not again.any())
 
 
-def filled_down(table: Table, names: Iterable[str]) -> Table:
+def filled_down(table: Table, names: Iterable[str], condition: str | None) -> Table:
     """Of these columns, those that name a block of rows in its first now name it in all."""
     filled, rows = {}, np.arange(len(table))
     for name in names:
         if _heads_blocks(column := table.columns[name]):
             filled[name] = column.take(np.maximum.accumulate(rows * (column.codes != EMPTY)))
+    if condition and list(filled) == [condition]:
+        # One that is written again for each of its games does not reach into the games between.
+        codes = table.columns[condition].codes
+        filled = filled if np.diff(codes[codes != EMPTY]).all() else {}
     note = f"Took the empty cells in {listed(list(filled))} to repeat the value above."
     return table.with_columns(filled).noting(note) if filled else table

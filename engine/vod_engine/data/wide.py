@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vod_engine.data.choices import choice_columns
+from vod_engine.data.choices import choice_columns, free_columns
 from vod_engine.data.limits import check_size
 from vod_engine.data.questions import OpenQuestion
 from vod_engine.data.roles import Roles
@@ -53,8 +53,10 @@ def are_players(table: Table, roles: Roles, names: Sequence[str]) -> bool:
 def round_columns(table: Table, roles: Roles) -> tuple[str, ...]:
     """In a table with no round column: the numbered columns of choices, if they are rounds."""
     found = defaultdict(list)
-    for name in choice_columns(table, roles):
-        found[numbered(name)[0]].append(name)
+    stems = {numbered(name)[0] for name in choice_columns(table, roles)}
+    for name in free_columns(table, roles):
+        if (stem := numbered(name)[0]) in stems:
+            found[stem].append(name)
     longest = np.bincount(table.combine(*roles.group)).max()
 
     def may_be_rounds(stem: str, names: list[str]) -> bool:

@@ -33,8 +33,8 @@ DECISIONS = SURE_DECISIONS + _words(
 )
 RECOGNISED = frozenset(DECISIONS).union(*NAMES.values())
 OUTCOMES = re.compile(
-    r"payoffs?$|(total)?profit$|points$|earnings?$|total$|sum$|success$|(num|n)?volunteers$"
-    r"|time(d?out|.*ok)?$|participate$|leavestage$|(last)?clientnumber$"
+    r"payoffs?$|(total)?profit$|points$|earnings?$|total$|sum$|success$|outcome$|result$"
+    r"|(num|n)?volunteers$|time(d?out|.*ok)?$|participate$|leavestage$|(last)?clientnumber$"
 )
 # A column about one's partner, such as other_choice or choice_partner.
 PARTNERS = re.compile(r"(^|(?<=...))(partner|other(?!s)|opponent|coplayer|counterpart)|^opp|opp$")

@@ -72,6 +72,13 @@ def test_unfamiliar_names_are_asked_about(lab):
     assert lab.reads(table.drop(columns="gegner"), **roles, player="vp")
 
 
+def test_a_second_column_that_mirrors_the_first_is_asked_about(lab):
+    table = with_partners(lab).drop(columns=["group", "partner"])
+    table = table.rename(columns={"other_choice": "theirs"})
+    assert lab.asked(table, decision="choice").candidates == ("choice", "theirs", "")
+    assert lab.reads(table, decision="choice", players=["choice", "theirs"])
+
+
 def test_rows_that_disagree_are_refused(lab):
     table = with_partners(lab).drop(columns="group")
     table.loc[4, "other_choice"] ^= 1

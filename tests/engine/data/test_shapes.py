@@ -131,6 +131,11 @@ def test_other_columns_of_each_round_are_not_rounds(lab):
     assert lab.reads(table, rounds="choice_r1..choice_r10")
 
 
+def test_a_round_full_of_slips_is_not_dropped(lab):
+    with pytest.raises(InputError, match="row 2 has 'x'"):
+        lab.read("Group,r1,r2,r3,r4\n1,C,D,x,C\n1,D,C,y,D\n")
+
+
 def test_an_id_in_a_large_file_is_not_lost(make_lab):
     lab = make_lab(games=3000, rounds=40)
     table = lab.long.sort_values(["round", "group"], kind="stable")
@@ -157,6 +162,10 @@ def test_names_that_head_a_block_of_rows(lab):
     text = written_once(table, "treatment", "group").to_csv(index=False) + ",Total,,,\n"
     assert [game.condition for game in lab.read(text).data.games] == [*"aabb"]
     assert lab.reads(text)
+    games = lab.read(written_once(table, "treatment")).data.games
+    assert [game.condition for game in games] == [*"aabb"]
+    table = lab.long.assign(treatment=np.where(lab.long.index % 60, None, "a"))
+    assert [game.condition for game in lab.read(table).data.games] == ["a", "all games"] * 2
 
 
 @pytest.mark.parametrize(

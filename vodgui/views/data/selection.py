@@ -18,8 +18,8 @@ from vodgui.widgets.basics import STRETCH, Choice, em, row
 from vodgui.widgets.table import Columns
 
 EVERY = {"session": "All sessions", "part": "All parts", "person": "All people"}
-# The palette has this many colours for sets.
-MOST_DRAWN = 11
+# More bars than this side by side cannot be told apart.
+MOST_DRAWN = 6
 MOST_OFFERED = 500
 
 
@@ -76,7 +76,7 @@ def select(whole: Dataset, asked: Selection, place: int) -> Shown:
         notes.append(f"{len(groups):,} groups are too many to draw, so see the LNI table.")
     else:
         panels = listed
-    notes += dict.fromkeys(note for own in groups or [data] for note in describe_intervals(own))
+    notes += describe_intervals(groups or [data])
     return Shown(Selection(where, by), offered, data, panels, panel_columns(listed), notes)
 
 

@@ -117,7 +117,7 @@ class DataView(View):
         invitation = label(INVITATION, "muted", wrap=True)
         invitation.setAlignment(CENTRE)
         self.empty = card(invitation, margin=40)
-        parts = ((self.empty, 1), self.asking, (self.main_picture, 4), (self.details, 5))
+        parts = ((self.empty, 1), self.asking, (self.main_picture, 5), (self.details, 5))
         self.setLayout(row(side, (column(*parts, margin=10), 1), spacing=0))
         self.active = False
         document.changed.connect(self._follow_study)

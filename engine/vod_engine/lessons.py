@@ -58,15 +58,17 @@ class Evidence:
     title: str
     shown: float
     mean: float
-    reaching: float
-    """The per cent of games in which the index is at least the step's threshold."""
+    reaching: int
+    """The games in which the index is at least the step's threshold."""
+    games: int
+    """Those that were played, which is fewer than usual if they are very long."""
 
     def sentence(self, step: Step) -> str:
         name = NAMES.get(step.index) or label(step.index)
         since = f" from round {step.from_round}" if step.from_round > 1 else ""
         return (
             f"{self.title}{name}{since}: {self.shown:.0f}% here, {self.mean:.0f}% on average. "
-            f"{round(self.reaching * EVIDENCE_GAMES / 100)} of {EVIDENCE_GAMES} games reach "
+            f"{self.reaching} of {self.games} games reach "
             f"{step.at_least:g}%."
         )
 
@@ -133,10 +135,10 @@ def gather_evidence(step: Step, progress: Progress | None = None) -> list[Eviden
     sides = [unforked(study)]
     if study.forks:
         forked = []
-        for game in (study.game, *range(1, EVIDENCE_GAMES + 1)):
+        for game in (study.game, *range(1, len(sides[0]))):
             forked.append(play(study.replace(game=game), study.forks[0]).game)
             if progress:
-                progress(game, EVIDENCE_GAMES)
+                progress(game, len(sides[0]))
         sides.append(forked)
     elif study.pinned:
         sides.append(unforked(study.with_setting(study.pinned[0])))
@@ -147,5 +149,5 @@ def gather_evidence(step: Step, progress: Progress | None = None) -> list[Eviden
 def _evidence(step: Step, title: str, games: list[Game]) -> Evidence:
     late = [replace(game, actions=game.actions[step.from_round - 1 :]) for game in games]
     shown, *others = percentages(*count_marks(late))[step.index]
-    reaching = 100 * np.mean(np.array(others) >= step.at_least)
-    return Evidence(title, float(shown), float(np.mean(others)), float(reaching))
+    reaching = int(np.sum(np.array(others) >= step.at_least))
+    return Evidence(title, float(shown), float(np.mean(others)), reaching, len(others))

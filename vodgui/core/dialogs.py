@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from vod_engine.base.folders import data_folder
 
-KINDS = {"toml": "Study", "csv": "Table", "png": "Picture", "svg": "Drawing", "pdf": "Document",
+KINDS = {"vodlab": "Study", "toml": "Study as TOML", "csv": "Table", "xlsx": "Excel workbook",
+         "png": "Picture", "svg": "Drawing", "pdf": "Document",
          "gif": "Animation"}  # fmt: skip
 Answer = QMessageBox.StandardButton
 
@@ -35,7 +36,7 @@ def ask_where_to_save(
     # The dialog adds the suffix itself, so its question about overwriting is about the real name.
     dialog.setDefaultSuffix(suffixes[0])
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    dialog.selectFile(f"{name}.{suffixes[0]}")
+    dialog.selectFile(name + f".{suffixes[0]}" * ("." in name))
     return next(iter(_run(dialog)), None)
 
 

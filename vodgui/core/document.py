@@ -1,5 +1,6 @@
 """The open study: its undo history, its file, and whether it has unsaved work."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -7,10 +8,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from vod_engine.base.errors import InputError
+from vod_engine.base.files import digest_of
 from vod_engine.games.game import thesis_conditions
 from vod_engine.simulation.live import LiveGame
 from vod_engine.studies.study import Study
 from vod_engine.studies.study_file import save_study
+
+UNDO_KEYS = "⌘Z" if sys.platform == "darwin" else "Ctrl+Z"
 
 
 def first_study() -> Study:
@@ -68,12 +72,18 @@ class Document(QObject):
         super().__init__(parent)
         self.study = study
         self.path: Path | None = None
+        self.digest = ""
+        """Of that file, when it was opened or last saved."""
         self.history = QUndoStack(self)
         self.history.setUndoLimit(500)
 
     @property
     def unsaved(self) -> bool:
         return not self.history.isClean()
+
+    @property
+    def changed_on_disk(self) -> bool:
+        return self.path is not None and digest_of(self.path) not in ("", self.digest)
 
     def tell(self, text: str) -> None:
         self.told.emit(text, False)
@@ -95,7 +105,7 @@ class Document(QObject):
             return False
         if study != self.study:
             lost = " and ".join(_dropped(self.study, study))
-            news = f"That dropped {lost}. Undo (Ctrl+Z) goes back." if lost else ""
+            news = f"That dropped {lost}. Undo ({UNDO_KEYS}) goes back." if lost else ""
             if study.protocol is not self.study.protocol and study.seats != self.study.seats:
                 news = (
                     f"The protocol is now “{study.protocol}”, which goes with these players. {news}"
@@ -104,13 +114,13 @@ class Document(QObject):
             self.history.push(_Edit(self, text, study, gesture))
         return True
 
-    def begin(self, study: Study, path: Path | None = None) -> None:
-        self.path = path
+    def begin(self, study: Study, path: Path | None = None, digest: str = "") -> None:
+        self.path, self.digest = path, digest
         self.history.clear()
         self.show(study)
         self.opened.emit()
 
     def save(self, path: Path) -> None:
         save_study(self.study, path)
-        self.path = path
+        self.path, self.digest = path, digest_of(path)
         self.history.setClean()

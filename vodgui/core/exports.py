@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt
 
+from vod_engine.base import workbooks
 from vod_engine.base.errors import InputError
 from vod_engine.base.tables import write_csv, write_parts
 from vod_engine.comparison.panels import Panel
@@ -43,8 +45,22 @@ class Export:
     """The file name to suggest, if not the kind of export."""
 
 
+def csv_export(write: Callable[[Path, Job], object], name: str = "") -> Export:
+    """A table that `write` makes as CSV, which can also be saved as a workbook."""
+
+    def write_either(path: Path, job: Job) -> None:
+        if path.suffix.lower() != workbooks.SUFFIX:
+            write(path, job)
+            return
+        with TemporaryDirectory() as folder:
+            write(table := Path(folder, "table.csv"), job)
+            workbooks.write_workbook(table, path, job.check)
+
+    return Export(("csv", "xlsx"), write_either, name)
+
+
 def table_export(make: Callable[[Job], "pd.DataFrame"], name: str = "") -> Export:
-    return Export(("csv",), lambda path, job: write_csv(make(job), path, job.progress), name)
+    return csv_export(lambda path, job: write_csv(make(job), path, job.progress), name)
 
 
 def shown_table_export(columns: Mapping[str, Any]) -> Export:
@@ -69,7 +85,7 @@ def figure_export(name: str, make: Callable[[Job], Any]) -> Export:
 
 def panels_export(make: Callable[[Job], Sequence[Panel]]) -> Export:
     def draw(job: Job) -> object:
-        from vod_engine.figures import panels_figure
+        from vod_engine.figures.bars import panels_figure
 
         return panels_figure(make(job))
 
@@ -91,10 +107,10 @@ def run_export(study: Study, kind: Kind) -> Export | None:
         write_parts(decision_tables(study, job.progress), path)
 
     return {
-        Kind.GAMES: Export(("csv",), write_games),
+        Kind.GAMES: csv_export(write_games),
         Kind.LNI: table_export(lambda job: results(job).lni),
         Kind.FIT: table_export(lambda job: results(job).fit),
-        Kind.ROUNDS: Export(("csv",), write_decisions, "decisions"),
+        Kind.ROUNDS: csv_export(write_decisions, "decisions"),
     }.get(kind)
 
 

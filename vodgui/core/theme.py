@@ -20,6 +20,11 @@ DARK = {
     "ink": "#E8EAED", "muted": "#A3AAB5", "faint": "#5E6570", "accent": "#86A9FF",
     "on_accent": "#10192E", "wash": "#2A3550", "problem": "#FFB4AB", "problem_wash": "#4A2423",
 }  # fmt: skip
+SCHEMES = {
+    "system": Qt.ColorScheme.Unknown,
+    "light": Qt.ColorScheme.Light,
+    "dark": Qt.ColorScheme.Dark,
+}
 Role = QPalette.ColorRole
 ROLES = {
     "window": (Role.Window, Role.AlternateBase),
@@ -50,6 +55,9 @@ class Theme(QObject):
             self._base.setPointSizeF(max(self._base.pointSizeF(), 9.5))
             app.styleHints().colorSchemeChanged.connect(lambda: self.apply())
         self.choice, self.scale = choice or self.choice, scale or self.scale
+        # So that the title bar and the system's own dialogs match a choice made here.
+        if choice:
+            app.styleHints().setColorScheme(SCHEMES[choice])
         system_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.choice == "dark" or (self.choice == "system" and system_dark)
         self.colours = DARK if dark else LIGHT

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, Signal
 
 from vod_engine.base.errors import InputError
+from vod_engine.base.startup import THREAD_STACK_BYTES
 
 REPORT_EVERY = 0.05
 # Work that ends sooner than this never flashes a progress bar.
@@ -65,6 +66,7 @@ class Worker(QThread):
 
     def __init__(self, parent: QObject, failed: Callable[[InputError], object]) -> None:
         super().__init__(parent)
+        self.setStackSize(THREAD_STACK_BYTES)
         self._failed = failed
         self._wake = threading.Condition()
         self._waiting: Job | None = None

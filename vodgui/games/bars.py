@@ -35,7 +35,14 @@ def _cell(panel: Panel, bars: Series, pattern: str) -> str:
     if pattern not in panel.patterns:
         return ""
     place = panel.patterns.index(pattern)
-    return f"{number(bars.values[place])} ({span(*bars.interval[:, place])})"
+    low, high = bars.interval[:, place]
+    return number(bars.values[place]) + ("" if np.isnan(low) else f" ({span(low, high)})")
+
+
+def _room(panel: Panel) -> float:
+    """The least width that a panel needs, in lines of text."""
+    a_pattern = max(1.9, 0.3 + 0.6 * len(panel.series))
+    return max(a_pattern * len(panel.patterns), min(0.56 * len(panel.title), 14))
 
 
 class LniBars(Canvas):
@@ -49,7 +56,7 @@ class LniBars(Canvas):
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(em(self, 1.9 * sum(len(panel.patterns) for panel in self.panels)), em(self, 7))
+        return QSize(em(self, sum(map(_room, self.panels))), em(self, 7))
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         line = em(self)
@@ -60,11 +67,9 @@ class LniBars(Canvas):
             write(
                 painter, QRectF(0, y - line / 2, plot.left() - 5, line), f"{level}%", "muted", RIGHT
             )
-        x, slots = plot.left(), sum(len(panel.patterns) for panel in self.panels)
+        x, rooms = plot.left(), sum(map(_room, self.panels))
         for panel in self.panels:
-            width = (
-                (plot.width() - line * 0.7 * (len(self.panels) - 1)) * len(panel.patterns) / slots
-            )
+            width = (plot.width() - line * 0.7 * (len(self.panels) - 1)) * _room(panel) / rooms
             self._panel(painter, QRectF(x, plot.top(), width, plot.height()), panel)
             x += width + line * 0.7
 
@@ -82,7 +87,7 @@ class LniBars(Canvas):
             painter.fillRect(
                 QRectF(box.left(), round(height(level)), box.width(), 1), theme.colour("grid")
             )
-        width = min(slot * 0.78 / max(len(panel.series), 1), line * 2)
+        width = min(slot * 0.78 / max(len(panel.series), 2), line * 1.6)
         for place, pattern in enumerate(panel.patterns):
             middle = box.left() + (place + 0.5) * slot
             rule = QRectF(middle - slot * 0.4, box.bottom() + 2, slot * 0.8, 3)

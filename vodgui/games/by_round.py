@@ -67,7 +67,7 @@ class ByRound(QWidget):
         self.plots: list[tuple[QLabel, Plot]] = []
         self.strip, self.legend = row(), Legend()
         self.choice = Choice("Lines by round", lambda _: self._draw())
-        self.choice.setFixedWidth(em(self, 9))
+        self.choice.setFixedWidth(em(self, 10))
         heading = row(
             label("Per cent of games, by round, in", "muted"), self.choice, (self.legend, 1)
         )
@@ -103,6 +103,6 @@ class ByRound(QWidget):
             title.setText(heading)
             plot.show_lines([(*_stretches(shares), colour) for _, shares, colour in lines], 2)
             longest = max((len(shares) for _, shares, _ in lines), default=1)
-            plot.setRange(xRange=(0, longest), yRange=(0, 100), padding=0)
+            plot.setRange(xRange=(0, longest), yRange=(-1, 102), padding=0)
             drawn |= {name: colour for name, _, colour in lines}
         self.legend.show_entries(list(drawn.items()))

@@ -137,7 +137,7 @@ class Gallery(QWidget):
         self.columns: list[_Column] = []
         self.rasters, self.strip = Rasters(self), row()
         self.condition = Choice("Gallery condition", self._arrange)
-        self.condition.setFixedWidth(em(self, 9))
+        self.condition.setFixedWidth(em(self, 11))
         self.order = Choice("Sort by", self._arrange).fitted()
         self.note = squeezable(label(style="muted"))
         controls = row(self.condition, label("Sort by"), self.order, (self.note, 1))

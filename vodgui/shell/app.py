@@ -1,22 +1,24 @@
 """The `vodgui` command."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
 
-from vod_engine.base.startup import start_lean
+from vod_engine.base.startup import settle_streams, start_lean
+from vodgui.shell.system import (
+    SWITCH_INTERVAL,
+    Application,
+    load_libraries_under_the_gil,
+    on_interrupt,
+)
 
 if TYPE_CHECKING:
     from vodgui.shell.window import Window
-
-# Seconds that a busy worker may hold the GIL. One repaint takes the GIL about a thousand times, so
-# Python's usual 5 ms would freeze the window.
-SWITCH_INTERVAL = 0.00001
 
 
 def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window":
@@ -41,10 +43,11 @@ def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window"
         warm_up.start(window.document.study)
         for problem in learner_problems():
             window.document.complain(InputError(str(problem)))
-        if recover:
-            window.recovery.recover()
+        # A file that was asked for comes first. Recovered work then waits for a later launch.
         if paths:
             window.open_paths(list(paths))
+        elif recover:
+            window.recovery.recover()
         window.play.session.load()
 
     # Not before the first paint, since importing the compiler competes with it.
@@ -53,12 +56,14 @@ def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window"
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    settle_streams()
     parser = argparse.ArgumentParser(prog="vodgui", description="The VOD Lab window.")
     parser.add_argument("files", nargs="*", type=Path, help="A study, or files of games.")
     parser.add_argument("--self-test", type=Path, metavar="DIR", help="Play, export and exit.")
     arguments = parser.parse_args(words)
     start_lean()
-    app = QApplication(["vodgui"])
+    load_libraries_under_the_gil()
+    app = Application(["vodgui"])
     app.setApplicationName("VOD Lab")
     app.setDesktopFileName("vod-lab")
 
@@ -66,6 +71,15 @@ def main(words: Sequence[str] | None = None) -> int:
     from vodgui.shell.crash import CrashDialog
 
     window = open_window(arguments.files, recover=not arguments.self_test)
+    app.file_opened.connect(lambda path: window.open_paths([path]))
+
+    def stop_now(status: int) -> None:
+        # Nothing waits for the workers, since a library call in one may take many seconds.
+        window.recovery.leave_copy()
+        warm_up.stop()
+        os._exit(status)
+
+    on_interrupt(stop_now)
     try:
         if arguments.self_test:
             from vodgui.shell.self_test import self_test

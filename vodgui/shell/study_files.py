@@ -7,22 +7,26 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from vod_engine.base.errors import InputError
+from vod_engine.base.files import digest_of
+from vod_engine.base.results import is_part_of_sweep, read_record
 from vod_engine.simulation.live import LiveGame, keep_game
 from vod_engine.studies.study import Study
-from vod_engine.studies.study_file import read_study
+from vod_engine.studies.study_file import SUFFIXES, read_study
 from vodgui.core import dialogs
 from vodgui.core.dialogs import Answer, preferences
 from vodgui.core.document import Document, first_study
 from vodgui.core.worker import Worker
 
 RECENT_FILES = 8
+STUDIES = f"Studies ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
 
 
-def _load(path: Path) -> Study:
+def ready_study(path: Path) -> Study:
+    """For a worker to call: with all that the window would otherwise have to work out."""
     study = read_study(path)
-    if study.people and LiveGame(study).over and not study.all_sets:
+    if study.people and LiveGame(study).over and not (study.all_sets or study.edits):
         study = keep_game(study)  # a script's game, or one from a release that kept no sets
-    _ = study.target  # cached, so that the window never has to work it out
+    _ = study.target
     return study
 
 
@@ -46,26 +50,40 @@ class StudyFiles(QObject):
             self.document.begin(first_study())
 
     def choose(self) -> None:
-        for path in dialogs.ask_for_files(self.window, "Open a study", "Studies (*.toml)"):
+        for path in dialogs.ask_for_files(self.window, "Open a study", STUDIES):
             self.open(path)
 
     def open(self, path: Path) -> None:
         """The file is read first, so that a damaged one costs nothing."""
 
-        def opened(study: Study) -> None:
+        def opened(found: tuple[str, Study]) -> None:
+            digest, study = found
             if self.may_discard():
-                self.document.tell("")
-                self.document.begin(study, path)
+                self.document.begin(study, path, digest)
+                self.document.told.emit(" ".join(study.edits), bool(study.edits))
                 self._remember(path)
 
-        self.worker.submit(lambda _: _load(path), opened)
+        self.worker.submit(lambda _: (digest_of(path), ready_study(path)), opened)
 
     def save(self) -> bool:
-        return self._write(self.document.path) if self.document.path else self.save_as()
+        path = self.document.path
+        # A result's own study has to go on saying how that result was made.
+        if path is None or is_part_of_sweep(path) or path.name in read_record(path.parent):
+            return self.save_as()
+        if self.document.changed_on_disk:
+            question = (
+                f"{path.name} has been changed by another program since it was opened. Replace "
+                "it? Choose No to keep it, and save this study under another name."
+            )
+            answer = dialogs.ask(self.window, question, Answer.Yes | Answer.No | Answer.Cancel)
+            if answer != Answer.Yes:
+                return answer == Answer.No and self.save_as()
+        return self._write(path)
 
     def save_as(self) -> bool:
         name = self.document.path.stem if self.document.path else "study"
-        path = dialogs.ask_where_to_save(self.window, name, ["toml"], "Save the study")
+        suffixes = [suffix.lstrip(".") for suffix in SUFFIXES]
+        path = dialogs.ask_where_to_save(self.window, name, suffixes, "Save the study")
         return path is not None and self._write(path)
 
     def _write(self, path: Path) -> bool:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPain
 from PySide6.QtWidgets import QMainWindow
 
 from vod_engine.games.dataset import Dataset
+from vod_engine.studies.study_file import SUFFIXES
 from vodgui.core import dialogs
 from vodgui.core.commands import Command, Commands
 from vodgui.core.dialogs import Answer, preferences
@@ -41,7 +42,7 @@ class Window(QMainWindow):
         self.document = document = Document(self, first_study())
         self.commands = Commands(self)
         self.files, self.exporter = StudyFiles(self, document), Exporter(document)
-        self.recovery = Recovery(document)
+        self.recovery = Recovery(document, self)
         self.panel = SettingPanel(document)
         self.views = Views(document, self.commands)
         self.views.made.connect(self._adopt)
@@ -142,7 +143,7 @@ class Window(QMainWindow):
 
     def open_paths(self, paths: list[Path]) -> None:
         """A study, or else files of games."""
-        if paths[0].suffix.lower() == ".toml":
+        if paths[0].suffix.lower() in SUFFIXES:
             self.files.open(paths[0])
         else:
             self.views.data().read_files(paths)

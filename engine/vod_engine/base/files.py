@@ -1,5 +1,6 @@
 """Writes files whole or not at all."""
 
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -42,3 +43,10 @@ def free_path(path: Path) -> Path:
 def write_text(text: str, path: Path) -> None:
     with replacing(path) as draft:
         draft.write_text(text, "utf-8")
+
+
+def digest_of(path: Path) -> str:
+    """Tells whether a file has changed. Empty if it cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""

@@ -5,10 +5,15 @@ import gc
 import io
 import os
 import sys
+import threading
 from pathlib import Path
+
+THREAD_STACK_BYTES = 16 * 2**20
+"""Compiling needs more than the 512 KB that macOS gives a thread unasked."""
 
 
 def start_lean() -> None:
+    threading.stack_size(THREAD_STACK_BYTES)
     # Numpy's own threads spin after each small matrix product, on the cores that the games need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage, so collecting is wasted then and at exit.

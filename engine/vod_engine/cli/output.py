@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, default=Path("vod-results"), metavar="DIR",
                         help="The folder to write into (default: vod-results).")  # fmt: skip
+    parser.add_argument("--xlsx", action="store_true", help="Also write each table for Excel.")
     parser.add_argument("--force", action="store_true", help="Overwrite earlier results.")
 
 

@@ -21,6 +21,7 @@ from vod_engine.cli.output import add_output, progress_bar, show_notes
 from vod_engine.games.game import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.studies.study import GAMES, SEED, Study, usual_protocol
+from vod_engine.studies.study_file import SUFFIXES
 from vod_engine.sweep import (
     Grid,
     Sweep,
@@ -95,7 +96,7 @@ def _sweep(grid: Grid, arguments: Namespace) -> Sweep:
 def _grid(arguments: Namespace) -> Grid:
     source = arguments.grid
     given = arguments.study or arguments.preset or arguments.model
-    if source and source.lower().endswith(".toml"):
+    if source and source.lower().endswith(SUFFIXES):
         if given:
             raise InputError(f"{source} is a study, so leave out --study, --preset and --model.")
         arguments.study, source, given = Path(source), None, True

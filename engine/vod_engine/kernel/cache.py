@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import UserProvidedCacheLocator
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.files import write_text
@@ -26,6 +27,20 @@ def register(*functions: Callable[..., Any]) -> None:
         if function not in _registered:
             numba.extending.register_jitable(forceinline=True, **OPTIONS)(function)
             _registered.add(function)
+
+
+class Locator(UserProvidedCacheLocator):  # type: ignore[misc]
+    """The folder's name already says what the code was made from.
+
+    Numba's own locator also goes by the program's file and place, so the packaged app's two
+    programs would each throw away the other's code.
+    """
+
+    def get_cache_path(self) -> str:
+        return str(Path(numba.config.CACHE_DIR, "code"))
+
+    def get_source_stamp(self) -> str:
+        return ""
 
 
 def _seal_of(folder: Path) -> str:
@@ -50,7 +65,9 @@ def compile_cached(decorator: Any, signature: Any, function: Any, folder: Path) 
             shutil.rmtree(folder, ignore_errors=True)
             trusted = not os.path.lexists(folder)
         # Numba notices edits to one file only, and would run stale code after a callee changes.
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        config = numba.config
+        before = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(folder), f"{__name__}.Locator"
         try:
             compiled = decorator(signature, cache=trusted, **OPTIONS)(function)
         except numba.core.errors.NumbaError:
@@ -59,7 +76,7 @@ def compile_cached(decorator: Any, signature: Any, function: Any, folder: Path) 
             shutil.rmtree(folder, ignore_errors=True)
             return decorator(signature, **OPTIONS)(function)
         finally:
-            numba.config.CACHE_DIR = before
+            config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = before
         if trusted and not _is_sealed(folder):
             with suppress(OSError, InputError):
                 write_text(_seal_of(folder), folder / SEAL)

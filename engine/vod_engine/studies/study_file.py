@@ -19,6 +19,8 @@ from vod_engine.studies.setting import Setting
 from vod_engine.studies.stored_sets import needs_format_2, read_condition, read_set, set_text
 from vod_engine.studies.study import COLOUR, SCALARS, Study, usual_protocol
 
+SUFFIXES = (".vodlab", ".toml")
+"""A study is TOML under either. The first lets a double click open it."""
 FORMAT = 2
 """The newest. A study is written as format 1 unless it holds something that format 1 cannot."""
 

@@ -41,8 +41,10 @@ class Fitter(QDialog):
         self.setWindowTitle("Fit a model")
         self.document = document
         self.fitted: Fitted | None = None
+        self.kept = True
+        """Whether the last result has been saved or used. It outlasts the open study."""
         self.distances: list[float] = []
-        self.worker = Worker(self, self._failed)
+        self.worker = Worker(self, lambda error: self._fall_back(str(error)))
         self.heading = label(style="title", wrap=True)
         self.fields = [ParameterField(each, self._edit, slider=False) for each in OPTIONS]
         self.boxes: dict[str, QCheckBox] = {}
@@ -68,9 +70,8 @@ class Fitter(QDialog):
         self.setLayout(column(self.heading, (body, 1), buttons, margin=14))
         self.resize(em(self, 58), em(self, 35))
         self.worker.busy_changed.connect(self._refresh)
-        self.rejected.connect(self.worker.cancel)
+        self.rejected.connect(self._stop)
         document.changed.connect(self._refresh)
-        document.opened.connect(self._forget)
         self._refresh()
 
     def _options(self) -> FitOptions:
@@ -94,7 +95,7 @@ class Fitter(QDialog):
         study, options, busy = self.document.study, self._options(), self.worker.busy
         learner = study.seats[0].learner
         if not (busy or self.fitted):
-            self.heading.setText(f"{learner.title} against {study.target.name}")
+            self.heading.setText(_title(study))
         for field in self.fields:
             field.put(getattr(options, field.parameter.name))
             field.setVisible(field.parameter.name != "folds" or study.data is not None)
@@ -108,20 +109,39 @@ class Fitter(QDialog):
             box.setChecked(name not in options.hold)
         self.form.setEnabled(not busy)
         self.start.setText("Stop" if busy else "Start")
-        self.keep.setEnabled(self.fitted is not None)
-        self.use.setEnabled(self.fitted is not None and not study.people)
+        self.keep.setEnabled(self.fitted is not None and not busy)
+        self.use.setEnabled(self.fitted is not None and not (busy or study.people))
 
     def _hold(self) -> None:
         self._change(hold=tuple(name for name, box in self.boxes.items() if not box.isChecked()))
 
-    def _start_or_stop(self) -> None:
+    def _stop(self) -> None:
         if self.worker.busy:
             self.worker.cancel()
-            self.verdict.setText("Stopped. An unfinished search has no score.")
+            self._fall_back("Stopped. An unfinished search has no score.")
+
+    def _fall_back(self, news: str) -> None:
+        """A search that did not finish leaves the last result in place."""
+        self.table.show_columns({})
+        if self.fitted:
+            self._show(self.fitted)
+            news += f"\nThe fit before it: {self.verdict.text()}"
+        self.verdict.setText(news)
+
+    def unfinished(self) -> str:
+        if self.worker.busy:
+            return "A fit is still running."
+        return "" if self.kept else "The last fit has been neither saved nor used."
+
+    def _start_or_stop(self) -> None:
+        if self.worker.busy:
+            self._stop()
             return
         hold = [name for name, box in self.boxes.items() if not box.isChecked()]
         study = self.document.study.replace(fit={**self.document.study.fit, "hold": hold})
-        self._forget()
+        self.heading.setText(_title(study))
+        self.table.show_columns({})
+        self.plot.show_lines([])
         self.distances = []
         self.verdict.setText("Searching…")
 
@@ -149,7 +169,12 @@ class Fitter(QDialog):
         )
 
     def _finish(self, fitted: Fitted) -> None:
-        self.fitted, results, ranges = fitted, fitted.results, fitted.ranges
+        self.fitted, self.kept = fitted, False
+        self._show(fitted)
+
+    def _show(self, fitted: Fitted) -> None:
+        results, ranges = fitted.results, fitted.ranges
+        self.heading.setText(_title(results.study))
         self.table.show_columns(
             {
                 "Parameter": [each.parameter.title for each in ranges],
@@ -172,7 +197,7 @@ class Fitter(QDialog):
                 f"\nHeld-out groups, in {len(validation.folds)} folds: RMSE {validation.rmse:.1f}. "
                 f"The other groups' own means predict them with {validation.human_rmse:.1f}."
             )
-        self.verdict.setText(text)
+        self.verdict.setText("\n".join([text, *results.study.caveats]))
         self._refresh()
 
     def _failed(self, error: InputError) -> None:
@@ -187,6 +212,7 @@ class Fitter(QDialog):
             except InputError as error:
                 self.document.complain(error)
             else:
+                self.kept = True
                 self.document.tell(f"Wrote {folder}")
 
     def _use(self) -> None:
@@ -198,15 +224,12 @@ class Fitter(QDialog):
                 return study.with_setting(fitted.setting).replace(**changes)
 
             if self.document.edit("fitted setting", change):
+                self.kept = True
                 self.accept()
 
-    def _forget(self) -> None:
-        self.fitted = None
-        self.worker.cancel()
-        self.table.show_columns({})
-        self.plot.show_lines([])
-        self.verdict.setText(INVITATION)
-        self._refresh()
+
+def _title(study: Study) -> str:
+    return f"{study.seats[0].learner.title} against {study.target.name}"
 
 
 def _short(value: Value) -> str:

@@ -150,7 +150,7 @@ class CompareView(View):
         self.luck_chart.update()
 
     def unfinished(self) -> str:
-        return "A fit is still running." if self.fitter and self.fitter.worker.busy else ""
+        return self.fitter.unfinished() if self.fitter else ""
 
     def export(self, kind: Kind) -> Export | None:
         study = self.document.study

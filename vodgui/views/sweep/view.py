@@ -13,7 +13,7 @@ from vod_engine.sweep.tables import fit_lines, write_rows
 from vodgui.core import dialogs
 from vodgui.core.commands import Command, Commands
 from vodgui.core.document import Document
-from vodgui.core.exports import Export, Kind
+from vodgui.core.exports import Export, Kind, csv_export
 from vodgui.core.worker import Job
 from vodgui.panel.run_fields import RunFields
 from vodgui.views.sweep.axes_form import AxesForm
@@ -204,5 +204,5 @@ class SweepView(View):
 
                 write_rows(path, sweep.names, len(rows), lines)
 
-            return Export(("csv",), write, "fits")
+            return csv_export(write, "fits")
         return self.details.figure_export() if kind is Kind.FIGURE else None

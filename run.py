@@ -6,6 +6,7 @@ python run.py test           run the checks and the tests
 python run.py benchmark      time every feature
 python run.py build          build the double-click app into dist/ and try it out
 python run.py try-install [PYTHON...]   install a wheel and the git URL elsewhere, and try them
+python run.py try-platforms [--quick]   try Windows under Wine, and ARM under qemu
 python run.py lock           write the newest allowed versions into packaging/locked.txt
 """
 
@@ -48,6 +49,15 @@ SCREEN_LIBRARIES = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
 }
 TEST_PROGRAMS = {"chromium": "chromium"}
+PLATFORM_PROGRAMS = {
+    "wine": "wine",
+    "wineserver": "wine64",
+    "Xvfb": "xvfb",
+    "qemu-aarch64-static": "qemu-user-static",
+    "mmdebstrap": "mmdebstrap",
+    "objdump": "binutils",
+    "makensis": "nsis",
+}
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
@@ -154,6 +164,12 @@ def main(words: list[str]) -> None:
     elif command == "try-install":
         install_system_packages(QT_LIBRARIES)
         call(sys.executable, "packaging/try_wheel.py", uv(), *(rest or [sys.executable]))
+    elif command == "try-platforms":
+        if not (shutil.which("micromamba") and shutil.which("apt-get")):
+            sys.exit("This needs Debian, and micromamba on the path for Windows' Python.")
+        install_system_packages(QT_LIBRARIES, PLATFORM_PROGRAMS)
+        install()
+        call(python, "packaging/try_platforms.py", uv(), *rest)
     elif command == "vod":
         install_system_packages({})
         install()

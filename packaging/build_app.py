@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tarfile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
@@ -16,10 +17,11 @@ from vod_engine.base.version import __version__
 from vod_resources import FOLDER
 
 HERE = Path(__file__).resolve().parent
-MADE, DIST = HERE.parent / "build" / "app", HERE.parent / "dist"
+MADE, DIST = HERE.parent / "build" / f"app-{sys.platform}", HERE.parent / "dist"
 APP = DIST / ("VOD Lab.app" if sys.platform == "darwin" else "VOD Lab")
 ARCHIVE = DIST / "-".join(["vod-lab", __version__, platform.system(), platform.machine()]).lower()
-ARCHIVE = ARCHIVE.with_name(ARCHIVE.name + (".tar.xz" if sys.platform == "linux" else ".zip"))
+SUFFIX = {"linux": ".tar.xz", "darwin": ".dmg", "win32": ".zip"}[sys.platform]
+ARCHIVE = ARCHIVE.with_name(ARCHIVE.name + SUFFIX)
 WINDOWS_VERSION = """VSVersionInfo(
     ffi=FixedFileInfo(filevers={numbers}, prodvers={numbers}),
     kids=[
@@ -52,7 +54,11 @@ def pack() -> None:
     elif sys.platform == "darwin":
         # Adding the notices broke the seal, and only ditto keeps a bundle's links.
         subprocess.run(["codesign", "--force", "--sign", "-", APP], check=True)
-        subprocess.run(["ditto", "-c", "-k", "--keepParent", APP, ARCHIVE], check=True)
+        with TemporaryDirectory() as disk:
+            subprocess.run(["ditto", APP, Path(disk, APP.name)], check=True)
+            Path(disk, "Applications").symlink_to("/Applications")
+            options = ["-volname", "VOD Lab", "-srcfolder", disk, "-format", "UDZO", "-ov"]
+            subprocess.run(["hdiutil", "create", *options, ARCHIVE], check=True)
     else:
         shutil.make_archive(str(ARCHIVE.with_suffix("")), "zip", DIST, APP.name)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 ROOT = Path(__file__).resolve().parent.parent
 HOME = ROOT / "build" / "platforms"
@@ -32,8 +33,7 @@ class System:
 
 def call(*command: str | Path, seconds: int = 900, env: Variables | None = None) -> str:
     """Returns what it printed. It ends the script if it fails, or does not end in time."""
-    HOME.mkdir(parents=True, exist_ok=True)
-    with (HOME / "last.log").open("w+", encoding="utf-8", errors="replace") as log:
+    with TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
         # Wine cannot give a Windows program a plain file as its output, so `cat` stands between.
         shell = ["bash", "-o", "pipefail", "-c", '"$@" 2>&1 | cat', "-", *command]
         limited = ["timeout", "--kill-after=5", str(seconds), *shell]

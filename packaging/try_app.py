@@ -20,7 +20,10 @@ CLASS_GAME = "Round;A;B;C\n1;C;D;D\n2;D;C;D\n3;D;D;C\n"
 def unpack(folder: Path) -> Path:
     folder.mkdir()
     if sys.platform == "darwin":
-        subprocess.run(["ditto", "-x", "-k", ARCHIVE, folder], check=True)
+        disk = folder.with_name("disk")
+        subprocess.run(["hdiutil", "attach", "-nobrowse", "-mountpoint", disk, ARCHIVE], check=True)
+        subprocess.run(["ditto", disk / APP.name, folder / APP.name], check=True)
+        subprocess.run(["hdiutil", "detach", disk], check=True)
     elif sys.platform == "linux":
         subprocess.run(["tar", "-xf", ARCHIVE], cwd=folder, check=True)
     else:
@@ -63,11 +66,13 @@ def try_in(scratch: Path) -> None:
     call("vod", "sweep", "thesis", "--games", "10", "--figure", "pdf", "--out", "sweep")
     fits = (home / "sweep" / "fits.csv").read_text("utf-8").splitlines()
     require(len(fits) == 1 + 4864, "the sweep scored every setting")
-    call("vod", "analyse", "class.csv", "--out", "class")
+    call("vod", "analyse", "class.csv", "--xlsx", "--out", "class")
     require(
         "turns_3,100" in (home / "class" / "lni.csv").read_text("utf-8"),
         "the import found turn-taking",
     )
+    require((home / "class" / "lni.xlsx").exists(), "it wrote a workbook")
+    require(any((home / "cache").rglob("fontlist*")), "matplotlib kept its list of fonts")
     before = compiled()
     call("VOD Lab", "--self-test", "second", folder=home / "elsewhere")
     # The first launch ends before its background compiling of the other learners has.

@@ -8,7 +8,9 @@ from PyInstaller.utils.hooks import collect_submodules
 from vod_engine.base.version import __version__
 
 ROOT = Path(SPECPATH).parent
-MADE = ROOT / "build" / "app"
+MADE = ROOT / "build" / f"app-{sys.platform}"
+IDENTIFIER = "org.vod-lab.app"
+STUDY = "org.vod-lab.study"
 UNUSED_MODULES = [
     "IPython", "OpenGL", "PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._webp",
     "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "_pytest", "dask", "distributed",
@@ -51,6 +53,24 @@ if sys.platform == "darwin":
         name="VOD Lab.app",
         icon=str(MADE / "icon.png"),
         version=__version__,
-        # The last program above is a console one, which would otherwise hide the app from the Dock.
-        info_plist={"CFBundleExecutable": "VOD Lab", "LSBackgroundOnly": False, "NSHighResolutionCapable": True},
+        bundle_identifier=IDENTIFIER,
+        info_plist={
+            # The last program above is a console one, which would hide the app from the Dock.
+            "CFBundleExecutable": "VOD Lab",
+            "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": "14.0",
+            "NSHighResolutionCapable": True,
+            "NSLocalNetworkUsageDescription": "Your students' phones join a class on this computer.",
+            "CFBundleDocumentTypes": [
+                {"CFBundleTypeName": "VOD Lab study", "CFBundleTypeRole": "Editor", "LSItemContentTypes": [STUDY]}
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": STUDY,
+                    "UTTypeDescription": "VOD Lab study",
+                    "UTTypeConformsTo": ["public.text"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["vodlab"]},
+                }
+            ],
+        },
     )

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,8 +7,9 @@ from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
 # Tests keep their compiled code between runs, and never touch the user's own folders.
-os.environ["VOD_LAB_HOME"] = str(ROOT / "build" / "test-home")
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["VOD_LAB_HOME"] = str(ROOT / "build" / f"test-home-{sys.platform}")
+# Offscreen, Qt has no fonts on Windows.
+os.environ.setdefault("QT_QPA_PLATFORM", "windows" if os.name == "nt" else "offscreen")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from vod_engine import InputError
-from vod_engine.lessons import BUILT_IN, gather_evidence, load_lesson
+from vod_engine.lessons import BUILT_IN, gather_evidence, lesson_files, load_lesson
 
 # What each step's outcome claims: the range of its index, for each game shown and over many games.
 CLAIMS = {
@@ -36,3 +38,11 @@ def test_a_slip_in_an_edited_lesson_is_named(tmp_path, old, new, message):
     (tmp_path / "mine.toml").write_text(text.replace(old, new), "utf-8")
     with pytest.raises(InputError, match=f"mine.toml.*{message}"):
         load_lesson(tmp_path / "mine.toml")
+
+
+def test_the_evidence_counts_the_games_that_were_played():
+    step = load_lesson(lesson_files()[0]).steps[0]
+    step = replace(step, study=step.study.replace(rounds=20_000, forks=(), pinned=()), at_least=0)
+    (evidence,) = gather_evidence(step)
+    assert evidence.games < 500
+    assert f"{evidence.games} of {evidence.games} games" in evidence.sentence(step)

@@ -100,7 +100,7 @@ def run_export(study: Study, kind: Kind) -> Export | None:
         return run(study, progress=job.progress)
 
     def write_games(path: Path, job: Job) -> None:
-        write_parts(job.watching(results(job).game_tables()), path)
+        write_parts(results(job).game_tables(job.progress), path)
 
     def write_decisions(path: Path, job: Job) -> None:
         warm_up.wait(job, study)

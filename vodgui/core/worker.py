@@ -4,9 +4,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QThread, Signal
 
@@ -17,7 +17,6 @@ REPORT_EVERY = 0.05
 # Work that ends sooner than this never flashes a progress bar.
 QUIET_START = 0.3
 NICENESS = 5
-Item = TypeVar("Item")
 Callback = Callable[[Any], object]
 
 
@@ -47,12 +46,6 @@ class Job:
         if time.monotonic() - self.reported > REPORT_EVERY:
             self.reported = time.monotonic()
             self.send(self.worker.progressed.emit, done / max(total, 1))
-
-    def watching(self, items: Iterator[Item]) -> Iterator[Item]:
-        """The same items, with a chance to stop before each."""
-        for item in items:
-            self.check()
-            yield item
 
     def send(self, callback: Callback, value: Any) -> None:
         """Call `callback(value)` on the window's thread, unless this job is stale by then."""

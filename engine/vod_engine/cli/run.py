@@ -41,9 +41,10 @@ def main(arguments: Namespace) -> None:
     ) as folder:
         with progress_bar("games") as progress:
             results = run(study, workers=workers(arguments), progress=progress)
-        write_parts(results.game_tables(), folder / "games.csv")
         write_csv(results.lni, folder / "lni.csv")
         write_csv(results.fit, folder / "fit.csv")
+        with progress_bar("rows") as progress:
+            write_parts(results.game_tables(progress), folder / "games.csv")
         for name in export:
             with progress_bar("games") as progress:
                 write_parts(decision_tables(study, progress), folder / name)

@@ -114,14 +114,16 @@ class Results:
         """In the study's order."""
         return [condition.name for condition in self.study.conditions]
 
-    def game_tables(self) -> Iterator["pd.DataFrame"]:
-        """`games` in parts, for a run that is too large to hold as one table."""
+    def game_tables(self, progress: Progress | None = None) -> Iterator["pd.DataFrame"]:
+        """`games` in parts, for a run that is too large to hold. `progress` is as for `run`."""
         import pandas as pd
 
         study = self.study
         for number, condition in enumerate(study.conditions):
             played_for = {"costs": costs_text(condition.costs), "benefit": condition.benefit}
             for first in range(0, study.games, GAMES_A_TABLE):
+                if progress:
+                    progress(number * study.games + first, self.rounds.size)
                 part = slice(first, first + GAMES_A_TABLE)
                 rounds = self.rounds[number, part]
                 games = np.arange(len(rounds)) + first + 1

@@ -1,5 +1,7 @@
+import tomllib
+from pathlib import Path
+
 import numpy as np
-import pandas as pd
 import pytest
 
 from vod_engine import Condition, Setting, Study, run
@@ -7,6 +9,7 @@ from vod_engine.games.bootstrap import bootstrap, interval
 from vod_engine.simulation.scores import fit_by_condition, fit_measures, human_values
 from vod_engine.studies.presets import presets
 
+EXPECTED = Path(__file__).parents[2] / "fixtures" / "expected-lni.toml"
 THESIS_PRESETS = [name for name, preset in presets().items() if preset.reported]
 
 
@@ -67,20 +70,16 @@ def test_a_condition_that_humans_did_not_play_has_no_fit():
 
 
 @pytest.mark.parametrize("preset", THESIS_PRESETS)
-def test_presets_match_an_independent_implementation(shared, preset):
-    expected = pd.read_csv(shared / "data" / "expected_lni.csv").query("preset == @preset")
-    games = int(expected.games.iloc[0])
+def test_presets_match_an_independent_implementation(preset):
+    expected = tomllib.loads(EXPECTED.read_text("utf-8"))[preset]
+    games = expected["games"]
     study = Study.of(preset, games=games, seed=11)
-    assert study.length == expected.rounds.iloc[0]
-    by_condition = run(study).games.groupby("condition")
-    means, spreads = by_condition.mean(numeric_only=True), by_condition.std(numeric_only=True)
-    assert len(expected) == 12
-    for row in expected.itertuples():
-        error = row.sd * np.sqrt(2 / games)
-        assert means.loc[row.condition, row.pattern] == pytest.approx(
-            row.mean, abs=4 * error + 0.005
-        )
+    assert study.length == expected["rounds"]
+    ours = run(study).games.set_index("condition")
+    cells = [(c, p, *pair) for c, own in expected["lni"].items() for p, pair in own.items()]
+    assert len(cells) == 12
+    for condition, pattern, mean, sd in cells:
+        values, error = ours.loc[condition, pattern], sd * np.sqrt(2 / games)
+        assert values.mean() == pytest.approx(mean, abs=4 * error + 0.005)
         if games > 1000:  # rare games sway the SD of fewer too much to compare it
-            assert spreads.loc[row.condition, row.pattern] == pytest.approx(
-                row.sd, rel=0.15, abs=0.05
-            )
+            assert values.std() == pytest.approx(sd, rel=0.15, abs=0.05)

@@ -72,3 +72,17 @@ def test_an_empty_address_is_refused_before_anything_is_written(grid, tmp_path):
     with pytest.raises(InputError, match="Cannot reach"):
         run_sweep(grid, tmp_path / "out", scheduler="")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_scheduler_without_workers_gets_a_message(grid, monkeypatch):
+    monkeypatch.setattr(pools, "NO_WORKER_SECONDS", 0.3)
+    with local_cluster(n_workers=0) as cluster, pytest.raises(InputError, match="no worker"):
+        run_sweep(grid, scheduler=cluster.scheduler_address)
+
+
+def test_a_worker_without_vod_lab_gets_a_message(grid):
+    with local_cluster(n_workers=1) as cluster:
+        with distributed.Client(cluster, set_as_default=False) as client:
+            client.run(exec, "import sys; sys.modules['vod_engine'] = None", {})
+        with pytest.raises(InputError, match="A worker lacks this version of VOD Lab"):
+            run_sweep(grid, scheduler=cluster.scheduler_address)

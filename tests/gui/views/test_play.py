@@ -53,6 +53,8 @@ def test_the_panel_shows_only_what_applies(user):
         ("Learning rate α", "1.5", "alpha is '1.5', but must be a number above 0 and at most 1."),
         ("Learning rate α", "nan", "alpha is 'nan'"),
         ("Rounds", "99999999", "from 1 to 1,000,000"),
+        ("Rounds", "10.000", "Write 10000 or 10."),
+        ("Costs", "12,5, 50, 50", "Put semicolons between"),
         ("Costs", "10, <b>", "cost is '<b>'"),
     ],
 )

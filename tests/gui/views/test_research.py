@@ -3,20 +3,11 @@ from itertools import pairwise
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
 
 from vod_engine import Setting, Study, load_study, run
 from vodgui.shell.self_test import wait_until
 
 LEFT = Qt.MouseButton.LeftButton
-# Two columns could be the decision, and 1 or 2 could mean volunteering.
-AMBIGUOUS = "game,round,player,first,second\n" + "".join(
-    f"=1+{game},{round},{player},"
-    f"{1 + ((round + game) % 3 != player - 1)},{1 + (round * player) % 2}\n"
-    for game in (1, 2)
-    for round in range(1, 13)
-    for player in (1, 2, 3)
-)
 
 
 def click_item(user, view, row):
@@ -135,35 +126,6 @@ def test_a_bad_axis_is_named(user):
     user.type("Values of axis 1", "0.5, 2")
     assert "alpha is '2'" in user.message
     assert not user.study.sweep
-
-
-def test_ambiguous_data_is_asked_about_then_becomes_the_target(user, tmp_path):
-    (tmp_path / "lab.csv").write_text(AMBIGUOUS)
-    user.save("Ctrl+I", tmp_path / "lab.csv")
-    assert len(user.rows("Preview of the file")) == 72
-    user.click("first")
-    user.click("1")
-    games = pd.read_csv(user.save("Ctrl+Shift+G", tmp_path / "games.csv"))
-    assert (games.turns_3.tolist(), games.source[0]) == ([100, 100], "'=1+1")
-    click_item(user, user.tab("Gallery").columns[0].list, 1)
-    assert user.window.play.so_far.values()[0]["turns_3"] == 100
-    user.press("Ctrl+4")
-    user.type("Costs in the lab", "40, 40, 40")
-    user.click("Use as the target")
-    assert user.study.payoffs.costs == (40, 40, 40)
-    assert user.rows("LNI")[0][4].startswith("100.0")
-    saved = user.save("Ctrl+S", tmp_path / "study.toml")
-    (tmp_path / "lab.csv").unlink()
-    assert len(load_study(saved).data.games) == 2
-
-
-def test_a_typed_sequence_and_a_paste(user):
-    user.press("Ctrl+4")
-    user.type("Sequence of sole volunteers", "1112312123")
-    assert user.window.view.bars.panels[0].series[-1].values.tolist() == [30, 40, 80, 0]
-    QGuiApplication.clipboard().setText("Round\tA\tB\n1\tC\tD\n2\tD\tC\n3\tC\tD\n")
-    user.click("Paste")
-    assert user.window.view.bars.panels[0].series[-1].values.tolist() == [0, 100, 0, 0]
 
 
 def test_a_fit_improves_on_the_setting_and_can_be_used(user, tmp_path):

@@ -11,7 +11,9 @@ def fit_columns(results: Results) -> Columns:
     rmse, nrmse, r2 = results.fits.T
     intervals = [span(*ends) for ends in results.rmse_interval.T]
     # A long name would push the figures out of the narrow table. The bars beside it have it whole.
-    short = (name if len(name) <= 13 else f"{name[:6]}…{name[-6:]}" for name in results.condition_names)
+    short = (
+        name if len(name) <= 13 else f"{name[:6]}…{name[-6:]}" for name in results.condition_names
+    )
     names = [*short, "combined"]
     return {"Fit": names, "RMSE": rmse, "interval": intervals, "NRMSE": nrmse, "R²": r2}
 

@@ -1,0 +1,53 @@
+from vod_engine import Condition, Study, play
+from vod_engine.games.game import BOT, PERSON
+from vod_engine.simulation.live import (
+    PEOPLE_ONLY,
+    WITH_LEARNERS,
+    LiveGame,
+    leave_seats,
+    seat_people,
+)
+
+
+def finished(study, players, rounds=3):
+    live = LiveGame(seat_people(study, players, rounds))
+    for round in range(rounds):
+        for player in players:
+            live.choose(player, "C" if round % 3 + 1 == player else "D")
+    assert live.over
+    return live.study
+
+
+def test_a_round_is_secret_until_its_last_choice():
+    live = LiveGame(seat_people(Study.of("Random"), [1, 3], 2))
+    assert live.choose(1, "D") is None
+    assert live.choose(1, "C") is None
+    assert live.choose(2, "C") is None  # a learner's seat
+    assert (live.played, live.has_chosen(1), live.has_chosen(3)) == (0, True, False)
+    assert [each.choices for each in live.choose(3, "D").people] == ["C", "D"]
+    assert (live.has_chosen(1), live.study.sets) == (False, ())
+
+
+def test_finished_games_gather_in_a_set():
+    study = leave_seats(finished(finished(Study.of("Random"), [1, 2, 3]), [1, 2, 3], 6))
+    (kept,) = study.sets
+    assert (kept.name, [game.rounds for game in kept.games]) == (PEOPLE_ONLY, [3, 6])
+    assert kept.target("experiment").conditions["symmetric"].mean.tolist() == [0, 0, 100, 0]
+    assert LiveGame(finished(study, [1])).choose(1, "C") is None
+
+
+def test_games_with_learners_are_kept_apart_and_marked():
+    study = finished(finished(Study.of("Random"), [1, 2, 3]), [2])
+    assert [each.name for each in study.sets] == [PEOPLE_ONLY, WITH_LEARNERS]
+    (game,) = study.sets[1].games
+    assert (game.actions == play(study).game.actions).all()
+    assert game.by[0].tolist() == [BOT, PERSON, BOT]
+
+
+def test_one_name_for_two_payoffs_gives_two_conditions():
+    study = finished(Study.of("Random", conditions=[Condition("own", (1, 2))]), [1, 2])
+    study = finished(study.with_conditions([Condition("own", (3, 4))]), [1, 2])
+    assert [(c.name, c.costs) for c in study.sets[0].conditions] == [
+        ("own", (1, 2)),
+        ("own-2", (3, 4)),
+    ]

@@ -1,7 +1,7 @@
 """A long session in fast-forward"""
 
 import gc
-import os
+import mmap
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -16,7 +16,7 @@ CYCLES = 120
 
 
 def _resident_megabytes() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6
 
 
 def measure(scratch: Path) -> Rows:

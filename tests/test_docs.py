@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import runpy
 import shlex
 import tomllib
 from pathlib import Path
@@ -68,3 +69,11 @@ def test_links(page):
 def test_the_citation_and_the_changelog_name_this_version():
     assert f"version: {__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
     assert f"## {__version__}\n" in (ROOT / "CHANGELOG.md").read_text("utf-8")
+
+
+def test_every_public_name_explains_itself_and_is_in_the_reference():
+    reference = runpy.run_path(str(ROOT / "packaging" / "reference.py"))
+    names = [each for own in reference["public_names"]().values() for each in own]
+    assert len(names) > 50
+    assert [fault for each in names for fault in reference["faults"](each)] == []
+    assert reference["PAGE"].read_text("utf-8") == reference["reference"]()

@@ -29,8 +29,10 @@ Axis = Sequence[Value] | Array
 def parse_axis(parameter: Parameter, given: object) -> list[Value]:
     """The values of one axis.
 
-    It is a list, a table with `from`, `to` and `step` or `count`, or text: "0.1, 0.2",
-    "0.1 to 0.9 step 0.2", "0 to 1 in 21" or "2 to 5". Both ends of a range are included.
+    Args:
+        parameter: What it varies.
+        given: A list, a table with `from`, `to` and `step` or `count`, or text: "0.1, 0.2",
+            "0.1 to 0.9 step 0.2", "0 to 1 in 21" or "2 to 5". A range includes both its ends.
     """
     if isinstance(given, str):
         given = _from_text(parameter, given)
@@ -85,7 +87,7 @@ def _spread(parameter: Parameter, table: Mapping[str, object]) -> list[Value]:
 
 
 def axes_grid(study: Study) -> Grid:
-    """Every combination of the axes in `study.sweep`: choices slowest, the last axis fastest."""
+    """Every combination of the axes of `study`: choices slowest, the last axis fastest."""
     if not study.sweep:
         raise InputError(
             "The study has no axes to sweep. Add some under [sweep], such as alpha = [0.2, 0.4]."

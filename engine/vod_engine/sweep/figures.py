@@ -11,6 +11,8 @@ from vod_engine.comparison.palette import series_colour
 from vod_engine.figures import INK, PAGE_WIDTH, paper_style
 from vod_engine.sweep.results import Filter, Sweep, lower_is_better
 
+__all__ = ["effects_figure", "heat_map_figure"]
+
 MAX_TICKS = 11
 MAX_WRITTEN = 12
 
@@ -36,7 +38,16 @@ def heat_map_figure(
     best: bool = False,
     where: Mapping[str, Filter] | None = None,
 ) -> Figure:
-    """The mean, or the best, over the other parameters. Brighter is better."""
+    """A figure over two parameters, as colour. Brighter is better.
+
+    Args:
+        sweep: The results.
+        x: The parameter across.
+        y: The parameter up.
+        figure: A column of results, such as "rmse".
+        best: Show the best over the other parameters, and not their mean.
+        where: Filters by column, as for `Sweep.passing`.
+    """
     summary, title = sweep.heat_map(x, y, figure, where), sweep.grid.title
     cells = summary.best if best else summary.mean
     with paper_style():
@@ -66,7 +77,14 @@ def effects_figure(
     *,
     where: Mapping[str, Filter] | None = None,
 ) -> Figure:
-    """A panel for each of `names`, or for each parameter that varies."""
+    """A panel for each parameter's effect.
+
+    Args:
+        sweep: The results.
+        names: The parameters; by default all that vary.
+        figure: A column of results, such as "rmse".
+        where: Filters by column, as for `Sweep.passing`.
+    """
     names = names or sweep.grid.varied
     if not names:
         raise InputError("No parameter varies in this sweep, so it has no effects to draw.")

@@ -68,7 +68,7 @@ def _read_mark(folder: Path) -> dict[str, Any]:
 
 
 def unfinished_seed(folder: Path) -> int | None:
-    """The seed of the sweep that is waiting in this folder, if one is."""
+    """The seed of the sweep that is waiting in `folder`, if one is."""
     with _using(folder):
         waiting = (folder / MARK).exists() and not (folder / LEADERS).exists()
     return _read_mark(folder).get("seed") if waiting else None
@@ -86,7 +86,10 @@ def _using(folder: Path) -> Iterator[None]:
 
 
 def check_folder(grid: Grid, folder: Path, force: bool = False) -> bool:
-    """Whether the sweep would resume here. A folder that holds anything else is refused."""
+    """Whether a sweep of `grid` would resume in `folder`.
+
+    A folder that holds anything else is refused, unless `force` allows replacing that.
+    """
     with _using(folder):
         taken = [name for name in (*_files(grid), STUDY) if (folder / name).exists()]
     if force or not taken:
@@ -163,7 +166,10 @@ def finish(sweep: Sweep, folder: Path, waiting: Callable[[], None]) -> None:
 
 
 def open_sweep(folder: Path | str, progress: Progress | None = None) -> Sweep:
-    """A finished or unfinished sweep. `run_sweep(sweep.grid, folder)` resumes the latter."""
+    """The sweep in `folder`, finished or not. `run_sweep(sweep.grid, folder)` resumes it.
+
+    `progress` is called with the rows read and the rows in all.
+    """
     folder = Path(folder)
     with _using(folder):
         if not (folder / MARK).exists():

@@ -33,12 +33,16 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Rows count from 0, and row i plays with stream i."""
+    """The settings of a sweep, one a row. Rows count from 0, and row i plays with stream i."""
 
     study: Study
+    """What the rows change."""
     columns: dict[str, Column]
+    """The value of each parameter in each row."""
     groups: tuple[Group, ...]
+    """The rows, in sets that can be played together."""
     size: int
+    """The number of rows."""
     ids: Array | None = None
     """None numbers the rows from 1."""
     names_learners: bool = False
@@ -64,6 +68,7 @@ class Grid:
 
     @cached_property
     def patterns(self) -> tuple[str, ...]:
+        """The values that are compared with the humans', in its largest groups."""
         return compared_names(max(group.study.players for group in self.groups))
 
     @cached_property
@@ -74,7 +79,7 @@ class Grid:
         return (*MEASURES, *fits, *(f"{name}_{each}" for name in names for each in self.patterns))
 
     def title(self, name: str) -> str:
-        """A column's name in plain words."""
+        """The column of that `name` in plain words."""
         models = self.columns["model"].levels.tolist() if "model" in self.columns else None
         if name in self.columns and (parameter := declared(models).get(name)):
             return parameter.title
@@ -84,16 +89,19 @@ class Grid:
         return name.replace("_", " ")
 
     def row_ids(self, rows: Array) -> list[str]:
+        """What fits.csv calls these `rows`."""
         return list(map(str, (rows + 1 if self.ids is None else self.ids[rows]).tolist()))
 
     def row_values(self, row: int) -> dict[str, Value]:
+        """The parameters that apply in this `row`."""
         return _values_at(self.columns, row)
 
     def row_study(self, row: int) -> Study:
-        """The study whose run plays this row's very games."""
+        """The study whose run plays the very games of this `row`."""
         return study_with(self.study, self.row_values(row)).replace(stream=int(row))
 
     def cells(self, group: Group, rows: Array) -> Cells:
+        """What the kernel needs to play these `rows` of one `group`."""
         reals = real_names() & set(self.columns)
         return cells_with(group.study, rows, {n: self.columns[n].numbers(rows) for n in reals})
 

@@ -20,23 +20,34 @@ FRESH_STREAMS = 2**30
 
 @dataclass(frozen=True)
 class Leader:
+    """One of a sweep's best rows, scored again on dice that played no part in choosing it."""
+
     row: int
+    """Its row of the grid."""
     sweep_rmse: float
     """The score that made it a leader."""
     rmse: float
+    """The score to report."""
     rmse_low: float
+    """The low end of its 95% interval."""
     rmse_high: float
+    """The high end."""
     nrmse: float
+    """The RMSE as a percentage of the human values' SD."""
     r2: float
+    """The squared correlation with the human values."""
     games: int
+    """The games a condition behind these figures."""
     stream: int
     """With `games`, what replays `rmse`. It is the row's own if that had games enough."""
 
     @property
     def is_fresh(self) -> bool:
+        """Whether it played again. With 10,000 games or more, a row keeps its score."""
         return self.stream != self.row
 
     def study(self, grid: Grid) -> Study:
+        """The study whose run gives `rmse`, from the sweep's `grid`."""
         return grid.row_study(self.row).replace(games=self.games, stream=self.stream)
 
 

@@ -46,9 +46,13 @@ Row = tuple[int, list[str]]
 def read_grid(
     path: Path | str, study: Study, progress: Progress | None = None, *, has_setting: bool = True
 ) -> Grid:
-    """The rows change `study`. One that names its model starts from that model's defaults.
+    """The grid in a CSV file with one setting a row.
 
-    Without `has_setting` the study's learners are a placeholder, and the rows must name theirs.
+    Args:
+        path: The file.
+        study: What the rows change. A row that names its model starts from that model's defaults.
+        progress: Called with the bytes read and the bytes in all.
+        has_setting: False if the study's learners are a placeholder, so the rows must name theirs.
     """
     path = Path(path)
     text = _text(path)

@@ -29,9 +29,11 @@ class Summary:
     labels: tuple[list[str], ...]
     """For each parameter, its values, or spans of them if it has very many."""
     count: Array
+    """The finished rows in each cell."""
     mean: Array
-    """NaN where there is no row yet, as are the next two."""
+    """Their mean. It is NaN where there is no row yet, as are `sd` and `best`."""
     sd: Array
+    """Their standard deviation."""
     best: Array
     """The lowest RMSE or NRMSE; the highest of any other figure."""
     best_row: Array
@@ -39,15 +41,19 @@ class Summary:
 
 
 class Sweep:
-    """One thread may read while another fills it: a row is `done` only once it is whole."""
+    """A grid's results. One thread may read them while another fills them in."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
+        """What was swept."""
         self.figures = np.full((len(grid.figure_names), grid.size), np.nan)
+        """By `grid.figure_names` and row; NaN until the row is done."""
         self.done = np.zeros(grid.size, bool)
+        """A flag a row, set only once all its figures are in."""
         self.leaders: tuple[Leader, ...] = ()
         """Best first by their fresh scores, once the sweep has finished."""
         self.finished = False
+        """Whether every row is done and the leaders have been scored."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -55,19 +61,20 @@ class Sweep:
         return ("id", *self.grid.columns, "stream", *self.grid.figure_names)
 
     def score(self, study: Study, rows: Array, values: Array) -> None:
-        """Take in the LNI of rows like this study, by row, condition and compared value."""
+        """Fit `rows` that are like `study`, given their `values` by row, condition and pattern."""
         fits = np.roll(fit_by_condition(values, human_values(study)), 1, axis=1)
         padded = np.full((*values.shape[:2], len(self.grid.patterns)), np.nan)
         padded[..., : values.shape[2] - 1], padded[..., -1] = values[..., :-1], values[..., -1]
         self.store(rows, np.hstack([fits.reshape(len(rows), -1), padded.reshape(len(rows), -1)]))
 
     def store(self, rows: Array, figures: Array) -> None:
+        """Take in the `figures` of these `rows`, and mark them as done."""
         # Rounded as on disk, so that a resumed sweep is the same as an unbroken one.
         self.figures[:, rows] = figures.round(DECIMALS).T
         self.done[rows] = True
 
     def numbers(self, name: str) -> Array:
-        """A column for all rows, NaN where empty. Choices count from 0 and ids by their row."""
+        """The column `name`, NaN where empty. Choices count from 0, and ids by their row."""
         if name in self.grid.figure_names:
             return np.asarray(self.figures[self.grid.figure_names.index(name)])
         if name in self.grid.columns:
@@ -77,7 +84,7 @@ class Sweep:
         raise unknown("column", name, self.names)
 
     def text(self, row: int, name: str) -> str:
-        """One cell, as a table shows it."""
+        """The cell in this `row` of the column `name`, as a table shows it."""
         if name in self.grid.figure_names:
             figure = self.numbers(name)[row]
             return "" if np.isnan(figure) else f"{figure:.2f}"
@@ -89,13 +96,19 @@ class Sweep:
     def order(
         self, by: str = "rmse", descending: bool = False, where: Mapping[str, Filter] | None = None
     ) -> Array:
-        """The finished rows that pass the filters, sorted, with empty cells last."""
+        """The finished rows, sorted, with empty cells last.
+
+        Args:
+            by: The column to sort by.
+            descending: Whether the highest comes first.
+            where: Filters by column, as for `passing`.
+        """
         rows = np.flatnonzero(self.passing(where))
         keys = self.numbers(by)[rows]
         return rows[np.argsort(-keys if descending else keys, kind="stable")]
 
     def passing(self, where: Mapping[str, Filter] | None = None) -> Array:
-        """A flag a row: finished, and within every filter."""
+        """A flag a row: finished, and within the `Filter` that `where` has for each column."""
         kept = self.done.copy()
         for name, wanted in (where or {}).items():
             column = self.grid.columns.get(name)
@@ -121,13 +134,26 @@ class Sweep:
     def effect(
         self, name: str, figure: str = "rmse", where: Mapping[str, Filter] | None = None
     ) -> Summary:
-        """A figure by the values of one parameter, over all values of the others."""
+        """A figure by the values of one parameter, over all values of the others.
+
+        Args:
+            name: The parameter.
+            figure: A column of results, such as "rmse" or "symmetric_turns_3".
+            where: Filters by column, as for `passing`.
+        """
         return self._summary([name], figure, where, 24)
 
     def heat_map(
         self, x: str, y: str, figure: str = "rmse", where: Mapping[str, Filter] | None = None
     ) -> Summary:
-        """Its arrays and labels are by y, then x."""
+        """A figure by the values of two parameters. Its arrays and labels are by y, then x.
+
+        Args:
+            x: The parameter across.
+            y: The parameter up.
+            figure: As for `effect`.
+            where: Filters by column, as for `passing`.
+        """
         return self._summary([y, x], figure, where, 100)
 
     def _summary(

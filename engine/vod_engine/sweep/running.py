@@ -45,11 +45,18 @@ def run_sweep(
     progress: Progress | None = None,
     on_rows: Callable[[Sweep, Array], None] | None = None,
 ) -> Sweep:
-    """Score every row, resuming if `folder` holds this sweep unfinished.
+    """Score every row of a grid.
 
-    `on_rows` gets the growing sweep and its new rows: first those from the folder, if any, then
-    each batch once it is on disk. `progress` counts games. Either pauses the sweep by blocking,
-    and stops it by raising.
+    Args:
+        grid: The settings to score.
+        folder: Where to keep the results. If it holds this sweep unfinished, that resumes.
+        force: Whether to replace any other results in the folder.
+        workers: How many cores to use; all by default.
+        scheduler: The address of a Dask scheduler to play on, in place of this machine.
+        progress: Called with the games done and the games in all.
+        on_rows: Called with the growing sweep and its new rows: first those from the folder, then
+            each batch once it is on disk. Either callback pauses the sweep by blocking, and stops
+            it by raising.
     """
     path = None if folder is None else Path(folder)
     with locked(path) if path else nullcontext():
@@ -92,7 +99,10 @@ def run_sweep(
 
 @dataclass(frozen=True)
 class Estimate:
+    """The size of a sweep, and about how long it will take."""
+
     settings: int
+    """The rows of its grid."""
     games: int
     """In all settings and conditions."""
     seconds: float
@@ -106,7 +116,7 @@ class Estimate:
 
 
 def estimate_sweep(grid: Grid, workers: int | None = None) -> Estimate:
-    """Times a few milliseconds of the grid's own games, once its learners are compiled."""
+    """Times a few milliseconds of the games of `grid`, and scales that to so many `workers`."""
     study, cores = grid.study, min(workers or all_cores(), all_cores())
     rows = np.array([len(group.rows) for group in grid.groups])
     a_game = np.array([decisions_a_game(group.study) for group in grid.groups], float)

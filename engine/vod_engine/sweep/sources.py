@@ -11,7 +11,7 @@ from vod_engine.sweep.thesis import thesis_grid
 
 
 def study_grid(study: Study, folder: Path | str = ".") -> Grid:
-    """From axes, `grid = "thesis"` or `grid = "FILE"`, which is looked for in `folder`."""
+    """The grid that `study` describes: its axes, the thesis's, or a CSV file in `folder`."""
     if "grid" not in study.sweep:
         return axes_grid(study)
     source = study.sweep["grid"]

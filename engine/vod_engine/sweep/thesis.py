@@ -17,10 +17,12 @@ DECREASING = {"greedy": "decreasing", "noise": "noise-decreasing"}
 
 
 def thesis_grid(study: Study | None = None, *, as_recorded: bool = False) -> Grid:
-    """The study gives the conditions, games, seed, protocol and target, but not the learners.
+    """The thesis's 4,864 instances.
 
-    The author's program gave altruists the group's total payoff where the text has its mean.
-    `as_recorded` does the same, by dividing their initial propensity by 3.
+    Args:
+        study: Gives the conditions, games, seed, protocol and target, but not the learners.
+        as_recorded: Divide the altruists' initial propensity by 3. The author's program did so in
+            effect, by giving them the group's total payoff where the text has its mean.
     """
     study = (study or Study.of("Random")).with_setting(Setting("random"))
     classes = tomllib.loads((FOLDER / "thesis_grid.toml").read_text("utf-8"))

@@ -37,7 +37,7 @@ def declared(models: Iterable[str] | None = None) -> dict[str, Parameter]:
 
 
 def sweepable(study: Study) -> tuple[Parameter, ...]:
-    """The axes to offer for a study. Some apply only once another axis changes a choice."""
+    """The axes to offer for `study`. Some apply only once another axis changes a choice."""
     model, *rest = declared(seat.model for seat in study.seats).values()
     return (*rest, model)
 

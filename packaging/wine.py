@@ -16,6 +16,8 @@ ENVIRONMENT = {
     "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b;mscms=n",
     "LANG": "C.UTF-8",
 }
+# Windows' clock ticks 64 times a second. Dask waits for equal readings, which Wine never gives.
+COARSE_CLOCK = "import time; time.time = lambda exact=time.time: exact() * 64 // 1 / 64"
 
 
 def windows_path(path: Path) -> str:
@@ -62,7 +64,9 @@ def set_up(uv: str) -> System:
             call("micromamba", "create", "-qyp", PYTHON, *conda, env={"CONDA_OVERRIDE_WIN": "10"})
             groups = ["--extra", "cluster", "--group", "dev", "--group", "build"]
             install_wheels(uv, PACKAGES, "3.11", "x86_64-pc-windows-msvc", *groups)
-            (PACKAGES / "vod-lab.pth").write_text("\n".join(map(windows_path, SOURCES)), "utf-8")
+            (PACKAGES / "vod-lab.pth").write_text(
+                "\n".join([*map(windows_path, SOURCES), COARSE_CLOCK]), "utf-8"
+            )
             call("wine", "winecfg", "-v", "win10", env=ENVIRONMENT)
             call("wineserver", "--wait", env=ENVIRONMENT)
             _fill_gaps()

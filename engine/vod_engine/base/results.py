@@ -53,14 +53,12 @@ def locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         with suppress(OSError):
-            # Windows cannot delete an open file. Elsewhere, deleting it after the release could
-            # take the file from under the next writer.
+            # The library removes its file only on Windows. Removing it after the release could
+            # take it from under the next writer.
             if lock.lock_counter == 1 and os.name != "nt":
                 (folder / LOCK).unlink()
         lock.release()
         with suppress(OSError):
-            if not lock.is_locked and os.name == "nt":
-                (folder / LOCK).unlink()
             for path in made:
                 path.rmdir()  # only if nothing was written
 

@@ -64,7 +64,9 @@ class Results:
     @cached_property
     def values(self) -> Array:
         """The LNI by condition and compared value."""
-        return self.study.protocol.average(self.counts, self.rounds)
+        # One condition at a time, since averaging copies the counts.
+        by_condition = zip(self.counts.swapaxes(0, 1), self.rounds, strict=True)
+        return np.array([self.study.protocol.average(*each) for each in by_condition])
 
     @cached_property
     def human(self) -> Array:
@@ -75,8 +77,10 @@ class Results:
     def _resampled(self) -> Array:
         protocol, draws = self.study.protocol, []
         for number, rounds in enumerate(self.rounds):
-            by_game = 100.0 * protocol.compared_counts(self.counts[:, number], rounds) / rounds
+            by_game = 100.0 * protocol.compared_counts(self.counts[:, number], rounds)
+            by_game /= rounds
             draws.append(bootstrap(by_game, median=protocol.takes_median, sample=number))
+            del by_game  # a gigabyte in the largest run
         return np.stack(draws, 1)
 
     @cached_property

@@ -1,6 +1,8 @@
 """Imports games from labs and classrooms. See docs/your-data.md.
 
-Reading gives tables, once. `interpret` turns tables into games, as often as the roles change.
+Reading gives tables, once. `interpret` turns tables into games, as often as the roles change. It
+finds each column's role (`recognise`), brings every layout to one row a decision (`wide`, `pairs`,
+`entries`), and builds the games from that (`assemble`, `people`, `earnings`, `payoffs`).
 """
 
 from vod_engine.data.exports import (

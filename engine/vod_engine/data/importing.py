@@ -27,6 +27,7 @@ from vod_engine.data.spelling import find_column, own_roles
 from vod_engine.data.table import Table, clean
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import MISSING, Game
+from vod_engine.studies import study_file
 from vod_engine.studies.study_file import read_study
 
 
@@ -194,7 +195,7 @@ def read_games(
     `costs`, `benefit`, `sheets` and `progress` are as for `interpret`, and `roles` are the fields
     of `Roles`.
     """
-    if len(paths) == 1 and Path(paths[0]).suffix.lower() == ".toml":
+    if len(paths) == 1 and Path(paths[0]).suffix.lower() in study_file.SUFFIXES:
         return study_data(paths[0])
     try:
         return interpret(

@@ -32,6 +32,7 @@ def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window"
     from vodgui.shell.window import Window
 
     sys.setswitchinterval(SWITCH_INTERVAL)
+    load_libraries_under_the_gil()
     choice = str(preferences().value("theme"))
     theme.apply(choice if choice in THEMES else "system")
     window = Window()
@@ -62,7 +63,6 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("--self-test", type=Path, metavar="DIR", help="Play, export and exit.")
     arguments = parser.parse_args(words)
     start_lean()
-    load_libraries_under_the_gil()
     app = Application(["vodgui"])
     app.setApplicationName("VOD Lab")
     app.setDesktopFileName("vod-lab")

@@ -4,6 +4,7 @@ import ctypes
 import signal
 import sys
 from collections.abc import Callable
+from functools import cache
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
 from pathlib import Path
 from types import ModuleType
@@ -30,6 +31,7 @@ class Application(QApplication):
         return super().event(event)
 
 
+@cache  # once is enough
 def load_libraries_under_the_gil() -> None:
     """Keep an import in a worker from freezing the window for good on Windows.
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
 from vod_engine.games.dynamics import Dynamics, Spread
 from vod_engine.games.game import thesis_conditions
 from vod_engine.games.protocols import Protocol
@@ -26,6 +27,23 @@ def experiment_target(protocol: Protocol) -> Target:
         shape, efficiency = (table["games"], tuple(table["lengths"])), table["efficiency"][name]
         conditions[name] = Humans(condition, *shape, mean, sd, ends, efficiency)
     return Target(table["name"], conditions)
+
+
+def experiment_errors(draws: int, dice: np.random.Generator) -> Array:
+    """How far the means of as many other games might lie from the experiment's.
+
+    By draw, condition and compared value. A game's values compete for its rounds, so their errors
+    are drawn together, from a normal distribution.
+    """
+    table, errors = _read("humans.toml"), []
+    for condition in thesis_conditions():
+        sd, correlation = (np.array(table[key][condition.name]) for key in ("sd", "correlation"))
+        # The values add up to about 100, which leaves their correlations no Cholesky factor.
+        variances, axes = np.linalg.eigh(correlation)
+        root = (axes * np.sqrt(variances.clip(0))) @ axes.T
+        together = dice.normal(size=(draws, len(sd))) @ root
+        errors.append(together * sd / np.sqrt(table["games"]))
+    return np.stack(errors, axis=1)
 
 
 @cache

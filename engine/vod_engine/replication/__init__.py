@@ -1,4 +1,4 @@
-"""Recomputes the thesis's tables, figures and claims. See docs/sweeps.md."""
+"""Recomputes the thesis's tables, figures and claims. See docs/replication.md."""
 
 from vod_engine.replication.evidence import GRID_GAMES
 from vod_engine.replication.report import FILES, Replication, replicate

@@ -2,257 +2,27 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
-from vod_engine.base.arrays import Array
-from vod_engine.replication.evidence import (
-    ASYMMETRIC_1,
-    ASYMMETRIC_2,
-    CLASSES,
-    CONDITIONS,
-    PESSIMISTIC_BELOW,
-    SYMMETRIC,
-    Evidence,
-    Subset,
-    mean_fit,
-)
-from vod_engine.replication.verdicts import Check, Claim, Figure
-from vod_engine.studies.presets import find_preset
-from vod_engine.sweep import Sweep
-
-# Per cent of games with a norm. Random players reach about 0.1.
-COORDINATED = 5
-PESSIMISTS: Subset = {"initial": (None, PESSIMISTIC_BELOW - 1e-9)}
-HOPEFUL: Subset = {"initial": (PESSIMISTIC_BELOW, None)}
-SELFISH: Subset = {"preference": "selfish"}
-ALTRUISTS: Subset = {"preference": "altruistic"}
-REPORTED_MEANS = {"classicq": 37.89, "coordinatex": 30.33}
-CQ, CX = "CQ.362", "CX.1983"
-
-
-def _fits_better(evidence: Evidence, name: str, than: str) -> Check:
-    gap = evidence.rmse(than) - evidence.rmse(name)
-    return Check(f"RMSE of {than} less that of {name}", gap, "above", 0)
-
-
-def beats_random(evidence: Evidence) -> Claim:
-    checks = tuple(_fits_better(evidence, name, "Random") for name in (CQ, CX))
-    return Claim("6.1", "Both kinds of learner fit the humans better than Random.", checks)
-
-
-def planning_fits_best(evidence: Evidence) -> Claim:
-    pairs = dict.fromkeys([(CX, CQ), (evidence.best("coordinatex"), evidence.best("classicq"))])
-    checks = tuple(_fits_better(evidence, *pair) for pair in pairs)
-    note = "The thesis's two best instances, and the best selfish one of each class found here."
-    return Claim("6.1", "CoordinateX fits better than ClassicQ.", checks, note)
-
-
-def _drawn(evidence: Evidence, name: str) -> Check:
-    draws = Figure.range_of(evidence.draws(name)[:, -1])
-    reported = find_preset(name).reported["rmse"][-1]
-    return Check(f"RMSE of {name} in 10-game draws", draws, "covers", reported)
-
-
-def classicq_fit(evidence: Evidence) -> Claim:
-    checks = _drawn(evidence, CQ), _drawn(evidence, "Random")
-    return Claim("6.1", "CQ.362 fits with an RMSE of 20.83, and Random with 34.2.", checks)
-
-
-def headline_fit(evidence: Evidence) -> Claim:
-    note = f"With {evidence.many_games:,} games its RMSE is {evidence.rmse(CX)}."
-    return Claim("6.1", "CX.1983 fits with an RMSE of 6.92.", (_drawn(evidence, CX),), note)
-
-
-def beyond_chance(evidence: Evidence, name: str, condition: str) -> Check:
-    """Whether the condition's main human pattern is commoner than among Random players."""
-    column = "turns_3" if condition == SYMMETRIC else "solitary_strong"
-    pattern = "in turns of three" if condition == SYMMETRIC else "with the strong player alone"
-    gap = evidence.mean(name, condition, column) - evidence.mean("Random", condition, column)
-    return Check(f"{name}, {condition}: % of rounds {pattern}, less Random's", gap, "above", 0)
-
-
-def solitary_volunteering(evidence: Evidence) -> Claim:
-    checks = tuple(beyond_chance(evidence, n, own) for n in (CQ, CX) for own in CONDITIONS[1:])
-    return Claim("6.1", "With unequal costs, the strong player comes to volunteer alone.", checks)
-
-
-def more_asymmetry(evidence: Evidence) -> Claim:
-    checks = []
-    for name in (CQ, CX):
-        weak, strong = (evidence.mean(name, own, "solitary_strong") for own in CONDITIONS[1:])
-        what = f"{name}: % of rounds alone, asymmetric-2 less asymmetric-1"
-        checks.append(Check(what, strong - weak, "above", 0))
-    sooner = evidence.wait("CQ.1280", ASYMMETRIC_1) - evidence.wait("CQ.1280", ASYMMETRIC_2)
-    checks.append(Check("CQ.1280: rounds sooner to a norm in asymmetric-2", sooner, "above", 0))
-    return Claim("6.1, 6.2.1", "A wider gap in costs brings more of it, and sooner.", tuple(checks))
-
-
-def planners_take_turns(evidence: Evidence) -> Claim:
-    checks = tuple(beyond_chance(evidence, name, SYMMETRIC) for name in (CX, "CX.2807"))
-    return Claim("6.1", "With equal costs, CoordinateX players take turns.", checks)
-
-
-def as_often_as_humans(evidence: Evidence) -> Claim:
-    humans, turns_3 = evidence.study(CX).target.conditions[SYMMETRIC], 2
-    theirs = Figure(humans.mean[turns_3], *humans.interval[:, turns_3])
-    gap = theirs - evidence.mean(CX, SYMMETRIC, "turns_3")
-    check = Check("Mean % of rounds in turns of three, humans less CX.1983", gap, "covers", 0)
-    note = "This interval includes the sampling error of the humans' 30 games."
-    return Claim("6.1", "CX.1983 takes turns of three about as often as humans.", (check,), note)
-
-
-def likeliest_turn_taker(evidence: Evidence) -> str:
-    subset: Subset = {"model": "classicq"}
-    return evidence.most(evidence.grid, subset, lambda own: own.numbers(f"{SYMMETRIC}_turns_3"))
-
-
-def classicq_takes_none(evidence: Evidence) -> Claim:
-    names = dict.fromkeys([CQ, likeliest_turn_taker(evidence)])
-    found = (beyond_chance(evidence, name, SYMMETRIC) for name in names)
-    checks = tuple(Check(each.what, each.figure, "below", each.bound) for each in found)
-    note = "The last is the ClassicQ instance of the grid that came closest."
-    return Claim(
-        "6.2.1", "With equal costs, no ClassicQ instance takes turns of three.", checks, note
-    )
-
-
-def steadier(evidence: Evidence) -> tuple[Check, ...]:
-    return tuple(
-        Check(
-            f"Breaks per 100 rounds, {greedy} less {noise}",
-            evidence.breaks(greedy, ASYMMETRIC_2) - evidence.breaks(noise, ASYMMETRIC_2),
-            "above", 0,
-        )
-        for greedy, noise in ((CQ, "CQ.1442"), ("CX.1009", "CX.1981"))
-    )  # fmt: skip
-
-
-def noise_is_stable(evidence: Evidence) -> Claim:
-    statement = "Norms break more often under ε-greedy than under ε-noise."
-    return Claim("6.2", statement, steadier(evidence), "The thesis's own pairs, in asymmetric-2.")
-
-
-def realists_and_optimists(evidence: Evidence) -> list[tuple[str, str]]:
-    return [
-        ("CQ.1280", "CQ.1442"),
-        (evidence.variant("CX.1981", 60), evidence.variant("CX.1981", 300)),
-    ]
-
-
-def realists_are_quick(evidence: Evidence) -> Claim:
-    checks = tuple(
-        Check(
-            f"Rounds to a norm, {optimist} less {realist}",
-            evidence.wait(optimist, ASYMMETRIC_2) - evidence.wait(realist, ASYMMETRIC_2),
-            "above", 0,
-        )
-        for realist, optimist in realists_and_optimists(evidence)
-    )  # fmt: skip
-    note = "In asymmetric-2. A game without a norm counts as its full length."
-    return Claim("6.2", "Realists (ι near 60) coordinate sooner than optimists.", checks, note)
-
-
-def right_group_size(evidence: Evidence) -> Claim:
-    formed = ~np.isnan(evidence.by_game("CX.2807", SYMMETRIC, "holds_from"))
-    twos, threes = (evidence.by_game("CX.2807", SYMMETRIC, own) for own in ("turns_2", "turns_3"))
-    flags = formed & (threes > twos)
-    what = "CX.2807, symmetric: % of games with a norm and more turns of three than of two"
-    statement = "Players who expect the true group size (X = 3) usually end up in turns of three."
-    return Claim("6.2.2", statement, (Check(what, Figure.share_of(flags), "above", 50),))
-
-
-def rare_patterns(evidence: Evidence) -> Claim:
-    checks = tuple(
-        Check(
-            f"{name}, {condition}: % of games mostly in turns of two alone",
-            Figure.share_of(_mostly_pairs(evidence, name, condition)), "above", 1,
-        )
-        for name, condition in ((CX, SYMMETRIC), ("CX.1009", ASYMMETRIC_2))
-    )  # fmt: skip
-    return Claim("6.2.2", "CoordinateX also yields the humans' rarer turns of two.", checks)
-
-
-def _mostly_pairs(evidence: Evidence, name: str, condition: str) -> Array:
-    twos, threes = (evidence.by_game(name, condition, own) for own in ("turns_2", "turns_3"))
-    return twos - threes > 50
-
-
-def _against_random(evidence: Evidence, subset: Subset, who: str, worse: bool) -> list[Check]:
-    return [
-        Check(
-            f"Mean RMSE of {who} {title} less Random's",
-            mean_fit(evidence.redraw, {"model": model} | subset) - evidence.rmse("Random"),
-            "above" if worse else "below", 0,
-        )
-        for model, title in CLASSES.items()
-    ]  # fmt: skip
-
-
-def average_fits(evidence: Evidence) -> Claim:
-    checks = tuple(
-        Check(f"Mean RMSE of {CLASSES[m]}", mean_fit(evidence.redraw, {"model": m}), "covers", mean)
-        for m, mean in REPORTED_MEANS.items()
-    )
-    statement = "Over the whole grid, ClassicQ's RMSE averages 37.89 and CoordinateX's 30.33."
-    note = (
-        "With ten games, and altruists as recorded. Half of the fits that the author published "
-        "were averaged as a check, and gave 34.7 and 30.7."
-    )
-    return Claim("6.3", statement, checks, note)
-
-
-def preference_and_fit(evidence: Evidence) -> Claim:
-    checks = _against_random(evidence, ALTRUISTS, "altruistic", worse=True)
-    checks += _against_random(evidence, SELFISH, "selfish", worse=False)
-    statement = "On average altruists fit worse than Random, and selfish players better."
-    return Claim("6.3", statement, tuple(checks), "With ten games, and altruists as recorded.")
-
-
-def hope_and_fit(evidence: Evidence) -> Claim:
-    checks = _against_random(evidence, PESSIMISTS, "pessimistic", worse=True)
-    checks += _against_random(evidence, HOPEFUL, "other", worse=False)
-    statement = "On average pessimists (ι below 60) fit worse than Random, and the others better."
-    return Claim("6.3", statement, tuple(checks), "With ten games, and altruists as recorded.")
-
-
-def _in_patterns(sweep: Sweep) -> Array:
-    return np.asarray(100 - np.min([sweep.numbers(f"{own}_other") for own in CONDITIONS], axis=0))
-
-
-def uncoordinated(evidence: Evidence, sweep: Sweep, subset: Subset) -> tuple[Check, ...]:
-    """For each class, whether even the subset's most orderly instance falls short."""
-    checks = []
-    for model in CLASSES:
-        name = evidence.most(sweep, {"model": model} | subset, _in_patterns)
-        formed = {own: ~np.isnan(evidence.by_game(name, own, "holds_from")) for own in CONDITIONS}
-        best = CONDITIONS[int(np.sum(list(formed.values()), axis=1).argmax())]
-        what = f"{name}, {best}: % of games with a norm"
-        checks.append(Check(what, Figure.share_of(formed[best]), "below", COORDINATED))
-    return tuple(checks)
-
-
-def altruists_never_coordinate(evidence: Evidence) -> Claim:
-    recorded = uncoordinated(evidence, evidence.redraw, ALTRUISTS)
-    note = (
-        "Each class's most orderly altruists under the text's rule, played afresh. With altruists "
-        f"as recorded the shares are {' and '.join(own.figure.text(1, '%') for own in recorded)}."
-    )
-    checks = uncoordinated(evidence, evidence.grid, ALTRUISTS)
-    return Claim("6.3, 6.4", "Altruism prevents all coordination.", checks, note)
-
-
-def pessimists_never_coordinate(evidence: Evidence) -> Claim:
-    checks = uncoordinated(evidence, evidence.grid, PESSIMISTS)
-    note = (
-        "Each class's most orderly pessimists, played afresh. This claim and the last take 'all' "
-        "at its word: one instance that forms a norm in some of its games is enough to miss."
-    )
-    return Claim("6.3, 6.4", "Pessimism prevents all coordination.", checks, note)
-
+from vod_engine.replication import fit_claims, norm_claims
+from vod_engine.replication.evidence import Evidence
+from vod_engine.replication.verdicts import Claim
 
 CLAIMS: tuple[Callable[[Evidence], Claim], ...] = (
-    beats_random, planning_fits_best, classicq_fit, headline_fit, solitary_volunteering,
-    more_asymmetry, planners_take_turns, as_often_as_humans, classicq_takes_none, noise_is_stable,
-    realists_are_quick, right_group_size, rare_patterns, average_fits, preference_and_fit,
-    hope_and_fit, altruists_never_coordinate, pessimists_never_coordinate,
-)  # fmt: skip
+    fit_claims.beats_random,
+    fit_claims.planning_fits_best,
+    fit_claims.classicq_fit,
+    fit_claims.headline_fit,
+    norm_claims.solitary_volunteering,
+    norm_claims.more_asymmetry,
+    norm_claims.planners_take_turns,
+    norm_claims.as_often_as_humans,
+    norm_claims.classicq_takes_none,
+    norm_claims.noise_is_stable,
+    norm_claims.realists_are_quick,
+    norm_claims.right_group_size,
+    norm_claims.rare_patterns,
+    fit_claims.average_fits,
+    fit_claims.preference_and_fit,
+    fit_claims.hope_and_fit,
+    norm_claims.altruists_never_coordinate,
+    norm_claims.pessimists_never_coordinate,
+)

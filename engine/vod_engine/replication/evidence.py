@@ -9,8 +9,10 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.progress import Progress
 from vod_engine.games.dynamics import Dynamics
+from vod_engine.games.experiment import experiment_errors
+from vod_engine.games.measures import compared_names
 from vod_engine.replication.verdicts import Figure
-from vod_engine.simulation.luck import draw_fits
+from vod_engine.simulation.luck import THESIS_GAMES, draw_fits
 from vod_engine.simulation.runs import Results, run, sample_dynamics
 from vod_engine.studies.presets import presets
 from vod_engine.studies.study import GAMES, Study
@@ -21,13 +23,19 @@ GRID_GAMES = replace(
     GAMES, default=200, low=10, high=2000,
     help="Games a condition for each of the grid's instances. All other samples grow with it.",
 )  # fmt: skip
-THESIS_GAMES = 10
+"""The default and the limits of `replicate`'s games."""
+HUMAN_DRAWS = 2000
 CLASSES = {"classicq": "ClassicQ", "coordinatex": "CoordinateX"}
 CONDITIONS = SYMMETRIC, ASYMMETRIC_1, ASYMMETRIC_2 = "symmetric", "asymmetric-1", "asymmetric-2"
 PESSIMISTIC_BELOW = 60
 # Every instance has a range of streams to itself, above the grid's rows and below its leaders'.
 STREAMS_EACH = 2**18
 Subset = dict[str, Filter]
+PESSIMISTS: Subset = {"initial": (None, PESSIMISTIC_BELOW - 1e-9)}
+HOPEFUL: Subset = {"initial": (PESSIMISTIC_BELOW, None)}
+SELFISH: Subset = {"preference": "selfish"}
+ALTRUISTS: Subset = {"preference": "altruistic"}
+CQ, CX = "CQ.362", "CX.1983"
 
 
 def thesis_instances() -> list[str]:
@@ -126,6 +134,24 @@ class Evidence:
         results = self.run(name)
         return Figure(results.fits[condition, 0], *results.rmse_interval[:, condition])
 
+    def fit_gap(self, name: str, less: str) -> Figure:
+        """One instance's RMSE less another's, with the humans' sampling error."""
+        return self._gap(self.rmse(name), self.run(name).values[None], less)
+
+    def mean_fit_gap(self, sweep: Sweep, subset: Subset, less: str) -> Figure:
+        """As `fit_gap`, for the mean RMSE of these instances."""
+        columns = [[sweep.numbers(f"{c}_{own}") for own in compared_names(3)] for c in CONDITIONS]
+        values = np.moveaxis(np.array(columns), -1, 0)[sweep.passing(subset)]
+        return self._gap(mean_fit(sweep, subset), values, less)
+
+    def _gap(self, fit: Figure, values: Array, less: str) -> Figure:
+        # Both sides face the same humans in each draw, so the error that they share cancels.
+        other = self.run(less)
+        errors = experiment_errors(HUMAN_DRAWS, np.random.default_rng(self.seed))
+        humans = np.concatenate([other.human[None], other.human + errors])
+        gaps = _mean_rmse(values, humans) - _mean_rmse(other.values[None], humans)
+        return (fit - self.rmse(less)).widened(gaps[1:] - gaps[0])
+
     def by_game(self, name: str, condition: str, column: str) -> Array:
         return self.dynamics(name)[condition].by_game[column]
 
@@ -133,14 +159,22 @@ class Evidence:
         return Figure.mean_of(self.by_game(name, condition, column))
 
     def wait(self, name: str, condition: str) -> Figure:
-        """The round of the first norm. A game that has none counts as its full length."""
-        onsets = self.by_game(name, condition, "holds_from")
-        return Figure.mean_of(np.nan_to_num(onsets, nan=self.study(name).length))
+        """The median round of the first norm. A game without one has no such round."""
+        return Figure.median_of(self.by_game(name, condition, "holds_from"))
+
+    def formed(self, name: str, condition: str) -> Array:
+        """For each game, whether it formed a norm."""
+        return ~np.isnan(self.by_game(name, condition, "holds_from"))
 
     def breaks(self, name: str, condition: str) -> Figure:
         """Breaks in a game that formed a norm, per 100 rounds since it did."""
         since = self.study(name).length + 1 - self.by_game(name, condition, "holds_from")
         return Figure.mean_of(100 * self.by_game(name, condition, "breaks") / since)
+
+
+def _mean_rmse(instances: Array, humans: Array) -> Array:
+    """For each draw of the humans. Both are by (..., condition, value)."""
+    return np.array([np.sqrt(((instances - own) ** 2).mean(axis=(1, 2))).mean() for own in humans])
 
 
 def mean_fit(sweep: Sweep, subset: Subset, column: str = "rmse") -> Figure:

@@ -14,7 +14,8 @@ from vod_engine.base.version import __version__
 from vod_engine.games.dynamics import NORM_ROUNDS
 from vod_engine.games.tables import games_table
 from vod_engine.replication import claims
-from vod_engine.replication.evidence import GRID_GAMES, Evidence, thesis_instances
+from vod_engine.replication.evidence import CX, GRID_GAMES, HUMAN_DRAWS, Evidence, thesis_instances
+from vod_engine.replication.norm_claims import COORDINATED
 from vod_engine.replication.verdicts import FAILS, HOLDS, OPEN, PARTLY, Claim, Figure
 from vod_engine.studies.presets import find_preset
 from vod_engine.studies.study import Study, new_seed
@@ -33,14 +34,20 @@ FILES = (
     *(f"{name}.csv" for name in (*TABLES, *SWEEPS)),
     *(f"{name}.{suffix}" for name in PICTURES for suffix in ("png", "svg")),
 )
+"""The names of the page, tables and figures that `replicate` writes."""
 STEPS = 1000
 
 
 @dataclass(frozen=True)
 class Replication:
+    """What `replicate` returns."""
+
     report: Path
+    """The page, report.html."""
     seed: int
+    """Repeats the report."""
     claims: tuple[Claim, ...]
+    """In the page's order. Each has a `statement`, a `verdict` and the `checks` behind it."""
 
 
 class _Stages:
@@ -69,7 +76,16 @@ def replicate(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Replication:
-    """Write `FILES` and study.toml. All of them, or none."""
+    """Play the thesis again, and write `FILES` and study.toml: all of them, or none.
+
+    Args:
+        folder: Where to write.
+        seed: Fixes all the dice; a new one by default.
+        games: Games a condition for each of the grid's instances; 200 by default.
+        force: Replace an earlier result in the folder.
+        workers: How many cores to use; all by default. It never changes a result.
+        progress: Called with the steps done and the steps in all. It stops the work by raising.
+    """
     folder, stages = Path(folder), _Stages(progress)
     study = Study.of(
         "Random",
@@ -131,12 +147,12 @@ def _lni_of(volunteers: str) -> dict[str, float]:
 
 def _disagreements(evidence: Evidence) -> dict[str, Any]:
     """The numbers behind each point on which the thesis and its program differ."""
-    draws, redraw = evidence.draws(claims.CX)[:, -1], evidence.redraw
+    draws, redraw = evidence.draws(CX)[:, -1], evidence.redraw
     winner = int(redraw.order()[0])
     recorded = evidence.row(redraw, redraw.grid.row_ids(redraw.order("id")).index("CQ.1947"))
     return {
         "draws": len(draws),
-        "lucky": Figure.share_of(draws <= find_preset(claims.CX).reported["rmse"][-1]),
+        "lucky": Figure.share_of(draws <= find_preset(CX).reported["rmse"][-1]),
         "winner": evidence.row(redraw, winner),
         "winner_score": redraw.numbers("rmse")[winner],
         "winner_rmse": evidence.rmse(evidence.row(redraw, winner)),
@@ -178,6 +194,7 @@ def _page(
         picture=picture,
         files=FILES[1:],
         norm_rounds=NORM_ROUNDS,
-        limits=claims,
+        human_draws=HUMAN_DRAWS,
+        coordinated=COORDINATED,
         version=__version__,
     )

@@ -5,11 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from vod_engine.replication import claims
+from vod_engine.replication import norm_claims
 from vod_engine.replication.evidence import (
+    ALTRUISTS,
     ASYMMETRIC_2,
     CLASSES,
     CONDITIONS,
+    CQ,
+    CX,
+    HOPEFUL,
+    PESSIMISTS,
+    SELFISH,
     SYMMETRIC,
     Evidence,
     Subset,
@@ -21,13 +27,13 @@ from vod_engine.simulation.scores import MEASURES
 from vod_engine.studies.presets import find_preset
 
 FITS = (*CONDITIONS, "combined")
-HEADLINERS = {"Random": "Random", "ClassicQ": claims.CQ, "CoordinateX": claims.CX}
+HEADLINERS = {"Random": "Random", "ClassicQ": CQ, "CoordinateX": CX}
 PANELS: dict[str, Subset] = {
     "All instances": {},
-    "Selfish": claims.SELFISH,
-    "Altruistic": claims.ALTRUISTS,
-    "Initial propensity of 60 or more": claims.HOPEFUL,
-    "Initial propensity below 60": claims.PESSIMISTS,
+    "Selfish": SELFISH,
+    "Altruistic": ALTRUISTS,
+    "Initial propensity of 60 or more": HOPEFUL,
+    "Initial propensity below 60": PESSIMISTS,
 }
 BEST, AS_RECORDED, AS_WRITTEN = "Best instances", "as recorded", "as written"
 
@@ -92,7 +98,7 @@ def _pattern(evidence: Evidence, name: str, condition: str, column: str) -> str:
     share = evidence.mean(name, condition, column)
     if name == "Random":
         return f"by chance: {share.text(1, '%')}"
-    return _answer(claims.beyond_chance(evidence, name, condition).passed, share)
+    return _answer(norm_claims.beyond_chance(evidence, name, condition).passed, share)
 
 
 def _onsets(evidence: Evidence, title: str, conditions: Sequence[str]) -> str:
@@ -136,22 +142,22 @@ def table_6_2(evidence: Evidence) -> pd.DataFrame:
     onsets = [_onsets(evidence, title, CONDITIONS[1:]) for title in CLASSES.values()]
     add("Earliest norm, asymmetric", ["13", "8"], onsets)
     for finding, said, pair in (
-        ("Breaks per 100 rounds, ε-greedy", "disrupted", (claims.CQ, "CX.1009")),
+        ("Breaks per 100 rounds, ε-greedy", "disrupted", (CQ, "CX.1009")),
         ("Breaks per 100 rounds, ε-noise", "stable", ("CQ.1442", "CX.1981")),
     ):
         add(finding, [said] * 2, [evidence.breaks(name, ASYMMETRIC_2) for name in pair])
-    by_hope = zip(*claims.realists_and_optimists(evidence), strict=True)
+    by_hope = zip(*norm_claims.realists_and_optimists(evidence), strict=True)
     for (who, said), own in zip(
         (("realists", "quick"), ("optimists", "slow")), by_hope, strict=True
     ):
-        waits: list[Figure] = [evidence.wait(name, ASYMMETRIC_2) for name in own]
-        add(f"Rounds to a norm, {who}", [said] * 2, waits)
+        onsets = [norm_claims.onset_text(evidence, name, ASYMMETRIC_2) for name in own]
+        add(f"Median first norm, {who}", [said] * 2, onsets)
     for who, said, subset in (
-        ("Pessimists", "no", claims.PESSIMISTS),
-        ("Selfish players", "yes", claims.SELFISH),
-        ("Altruists", "no", claims.ALTRUISTS),
+        ("Pessimists", "no", PESSIMISTS),
+        ("Selfish players", "yes", SELFISH),
+        ("Altruists", "no", ALTRUISTS),
     ):
-        checks = claims.uncoordinated(evidence, evidence.grid, subset)
+        checks = norm_claims.uncoordinated(evidence, evidence.grid, subset)
         can = [
             _answer(None if own.passed is None else not own.passed, own.figure) for own in checks
         ]

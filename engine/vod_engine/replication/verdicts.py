@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from vod_engine.base.arrays import Array
+from vod_engine.games.bootstrap import bootstrap, interval
 
 HOLDS, PARTLY, FAILS, OPEN = "Replicates", "In part", "Does not replicate", "Undecided"
 
@@ -29,6 +30,15 @@ class Figure:
         return cls(mean, mean - reach, mean + reach)
 
     @classmethod
+    def median_of(cls, sample: Array) -> "Figure":
+        """By resampling. NaN entries are left out."""
+        known = sample[~np.isnan(sample)]
+        if len(known) < 2:
+            return cls(math.nan, math.nan, math.nan)
+        medians = bootstrap(known[None], median=True)[:, 0]
+        return cls(float(np.median(known)), *interval(medians).tolist())
+
+    @classmethod
     def share_of(cls, flags: Array) -> "Figure":
         """In per cent, with Wilson's interval, which holds for rare events too."""
         share, pull = float(flags.mean()), 1.96**2 / len(flags)
@@ -47,6 +57,11 @@ class Figure:
         below = math.hypot(self.value - self.low, other.high - other.value)
         above = math.hypot(self.high - self.value, other.value - other.low)
         return Figure(gap, gap - below, gap + above)
+
+    def widened(self, errors: Array) -> "Figure":
+        """With a second, independent source of error, given as draws of the shift that it makes."""
+        low, high = interval(errors).tolist()
+        return self - Figure(0, -max(high, 0), -min(low, 0))
 
     def text(self, decimals: int = 1, unit: str = "") -> str:
         if math.isnan(self.value):

@@ -153,13 +153,14 @@ def fit(
             report(0)
             if on_update and race.generation > told:
                 told, leader = race.generation, race.leaders()[0]
-                on_update(Update(told, race.generations, leader.setting, leader.distance))
+                setting = leader.shape.at(leader.point)
+                on_update(Update(told, race.generations, setting, max(leader.distance, 0)))
         for work in survey.run(spread_out):
             done += work
             report(0)
     scored = []
     for leader in race.leaders():
-        best = study.with_setting(leader.setting).replace(people=(), forks=())
+        best = study.with_setting(leader.shape.at(leader.point)).replace(people=(), forks=())
         scored.append(
             run(best, workers=workers, progress=lambda n, _: report(n // len(study.conditions)))
         )

@@ -19,6 +19,11 @@ from vod_engine.studies.study import Study
 WIDEST_SD = 50.0
 
 
+def _by_game(counts: Array, rounds: Array, protocol: Protocol) -> Array:
+    percent = (100 / rounds).astype(np.float32)
+    return np.asarray(protocol.compared_counts(counts, rounds).astype(np.float32) * percent)
+
+
 def behaviour(counts: Array, rounds: Array, protocol: Protocol, spread: bool) -> Array:
     """From counts by (kind, ..., condition, game) to figures by (..., condition, figure).
 
@@ -27,10 +32,9 @@ def behaviour(counts: Array, rounds: Array, protocol: Protocol, spread: bool) ->
     values = protocol.average(counts, rounds)
     if not spread:
         return values
-    percent = (100 / rounds).astype(np.float32)
-    by_game = protocol.compared_counts(counts, rounds).astype(np.float32) * percent
-    efficiency = (counts[SOLE] * percent).mean(axis=-1, keepdims=True)
-    return np.concatenate([values, np.moveaxis(by_game.std(axis=-1), 0, -1), efficiency], axis=-1)
+    sd = np.moveaxis(_by_game(counts, rounds, protocol).std(axis=-1), 0, -1)
+    efficiency = (counts[SOLE] * (100 / rounds)).mean(axis=-1, keepdims=True)
+    return np.concatenate([values, sd, efficiency], axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +54,15 @@ class Goal:
                 variances.append(np.nan_to_num(humans.sd, nan=WIDEST_SD) ** 2 / humans.games)
         return cls(figures if spread else figures[:, :values], float(np.sqrt(np.mean(variances))))
 
-    def distance(self, figures: Array) -> Array:
-        """The root mean square gap over the known figures: the RMSE, if they are the means."""
-        gaps = (figures - self.figures)[..., ~np.isnan(self.figures)]
-        return np.asarray(np.sqrt((gaps**2).mean(axis=-1)))
+    def distance(self, played: Array) -> Array:
+        """By point of a `Bench.play`, the root mean square gap: the RMSE, if figures are means.
+
+        The dice add their variance to a squared gap. Left in, it would count against settings
+        whose games differ, as people's do. Taking it out can leave a distance below zero.
+        """
+        squares = (played[:, 0] - self.figures) ** 2 - played[:, 1]
+        mean = squares[:, ~np.isnan(self.figures)].mean(axis=-1)
+        return np.asarray(np.sign(mean) * np.sqrt(np.abs(mean)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +74,20 @@ class Bench:
     seed: int
 
     def play(self, shape: Shape, points: Array, games: int, stream: int) -> Array:
-        """`behaviour` by point. The points share their dice, which sharpens their ranking."""
+        """By point, its `behaviour` and then the variance that the dice give to each mean in it.
+
+        The points share their dice, which sharpens their ranking.
+        """
         study = self.study.with_setting(shape.setting)
         cells = study_cells(study, np.full(len(points), stream), shape.values(points))
         counts = play_cells(cells, self.seed, games, study.lengths, workers=1).counts
         counts = counts.reshape(len(counts), len(points), len(study.conditions), games)
-        return behaviour(counts, game_rounds(study.lengths, games), study.protocol, self.spread)
+        rounds = game_rounds(study.lengths, games)
+        figures = behaviour(counts, rounds, study.protocol, self.spread)
+        variances = np.zeros_like(figures)
+        if not study.protocol.takes_median:
+            by_game = _by_game(counts, rounds, study.protocol)
+            squares = np.einsum("v...g,v...g->...v", by_game, by_game) / games
+            means = figures[..., : len(by_game)]
+            variances[..., : len(by_game)] = (squares - means**2) / (games - 1)
+        return np.stack([figures, variances], axis=1)

@@ -1,71 +1,59 @@
-"""The search: a random scan of every shape, then CMA-ES runs of which ever fewer go on."""
+"""The search: a scan of every shape, colonies in ever fewer, then CMA-ES on their best peaks."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from math import ceil, sqrt
+from math import ceil
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
 
 from vod_engine.base.arrays import Array
+from vod_engine.search import colony, runner
+from vod_engine.search.colony import Colony, scan
 from vod_engine.search.goal import Bench, Goal
-from vod_engine.search.runner import POPULATION, Runner
+from vod_engine.search.runner import Runner
 from vod_engine.search.space import Shape
 
 Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 """Like `map`, but on all cores."""
 
-SCAN_POINTS, SCAN_BATCH, SCAN_GAMES, POINTS_AN_AXIS = 65_536, 256, 16, 64
-# The scan is rough, so for each place in the race this many batches get a second look.
-SECOND_LOOKS, SECOND_POINTS, SECOND_GAMES = 5, 6, 96
+SCAN_POINTS, STREAMS_A_STEP = 131_072, 16
+# In RMSE, for each real parameter: a shape with more of them has further to climb.
+HEAD_START = 0.25
 
 
 @dataclass(frozen=True)
 class Heat:
-    runners: int
-    generations: int
-    games: int
-    """In each condition, for each candidate."""
+    places: int
+    steps: int
+    size: int
+    """A colony's points, or the games a condition for each of a runner's candidates."""
 
 
-def heats(effort: float) -> tuple[Heat, ...]:
-    """More games as the field narrows, since ever smaller differences have to be told apart."""
-    plan = ((12, 16, 32), (4, 30, 64), (2, 40, 128))
-    # Extra effort goes as much into more runs as into longer ones.
-    scale = sqrt(effort)
-    return tuple(
-        Heat(ceil(runs * scale), ceil(length * scale), games) for runs, length, games in plan
-    )
+COLONY_HEATS = Heat(30, 2, 64), Heat(9, 5, 192), Heat(4, 16, 320)
+# More games as the field narrows, since ever smaller differences have to be told apart.
+RUNNER_HEATS = Heat(10, 4, 48), Heat(4, 6, 128), Heat(2, 4, 384)
 
 
-def _scan_batches(
-    bench: Bench, shapes: Sequence[Shape], points: float
-) -> list[tuple[Shape, Array]]:
-    """Random points, fewer in shapes with larger tables, which are slower to play."""
-    dice, batches = np.random.default_rng(bench.seed), []
-    weights = np.array([1 / max(shape.rows, 4) for shape in shapes])
-    for shape, share in zip(shapes, weights / weights.sum(), strict=True):
-        # Some points lie on the cube's walls, where the best setting often is.
-        count = min(ceil(points * share), POINTS_AN_AXIS ** len(shape.reals))
-        drawn = dice.uniform(-0.05, 1.05, (count, len(shape.reals))).clip(0, 1)
-        batches += [(shape, part) for part in np.array_split(drawn, ceil(count / SCAN_BATCH))]
-    return batches
+def _scaled(heats: Sequence[Heat], effort: float) -> list[Heat]:
+    """Effort goes evenly into more entrants, longer heats and larger samples."""
+    return [Heat(*(ceil(n * effort ** (1 / 3)) for n in vars(heat).values())) for heat in heats]
 
 
-def _qualify(entries: Sequence[tuple[float, Shape]], places: int) -> list[int]:
-    """The closest entries, but only a third of them of one size while other sizes are waiting.
+def _qualify(shapes: Sequence[Shape], distances: Sequence[float], places: int) -> list[int]:
+    """The shapes that look best, but only half of one size while other sizes are waiting.
 
     Each size of plan or memory has its own optimum, and the one that is easiest to find would
     otherwise crowd out a better one.
     """
+    promise = np.array(distances) - [HEAD_START * len(shape.reals) for shape in shapes]
     ahead: Counter[tuple[int, ...]] = Counter()
     ranked: list[tuple[bool, int, int]] = []
-    for index in sorted(range(len(entries)), key=lambda index: entries[index][0]):
-        sizes = entries[index][1].sizes
-        ranked.append((ahead[sizes] >= ceil(places / 3), len(ranked), index))
-        ahead[sizes] += 1
+    for index in np.argsort(promise, kind="stable").tolist():
+        ranked.append((ahead[shapes[index].sizes] >= max(places // 3, 3), len(ranked), index))
+        ahead[shapes[index].sizes] += 1
     return [index for *_, index in sorted(ranked)[:places]]
 
 
@@ -75,70 +63,91 @@ class Race:
     def __init__(
         self, bench: Bench, shapes: Sequence[Shape], goals: Sequence[Goal], effort: float
     ) -> None:
-        self.bench, self.goals, self.heats = bench, goals, heats(effort)
-        self.batches = _scan_batches(bench, shapes, SCAN_POINTS * effort)
-        self.fields: list[list[Runner]] = []
-        self.entrants: list[Runner] = []  # for the first goal, with those that dropped out
-        self.generation, self.generations = 0, sum(heat.generations for heat in self.heats)
+        self.bench, self.shapes, self.goals = bench, shapes, goals
+        self.colony_heats = _scaled(COLONY_HEATS, effort)
+        self.runner_heats = _scaled(RUNNER_HEATS, effort)
+        # Shapes with larger tables are slower to play, and get fewer points.
+        weights = np.array([1 / max(shape.rows, 4) for shape in shapes])
+        self.scan_points = np.ceil(SCAN_POINTS * effort * weights / weights.sum()).astype(int)
+        self.fields: Sequence[Sequence[Colony | Runner]] = []
+        self.entrants: list[Colony | Runner] = []  # for the first goal, with those that dropped out
+        self.generation = 0
+        self.generations = sum(heat.steps for heat in (*self.colony_heats, *self.runner_heats))
 
     @property
     def work(self) -> int:
-        """The games a condition that `run` will play."""
-        scan = sum(len(points) for _, points in self.batches) * SCAN_GAMES
-        return scan + sum(heat.generations * self._generation_work(heat) for heat in self.heats)
+        """About the games a condition that `run` will play."""
+        work = int(self.scan_points.sum()) * colony.GLANCE_GAMES
+        work += sum(heat.steps * self._colony_work(heat) for heat in self.colony_heats)
+        return work + sum(heat.steps * self._runner_work(heat) for heat in self.runner_heats)
 
-    def _generation_work(self, heat: Heat) -> int:
-        return len(self.goals) * min(heat.runners, len(self.batches)) * POPULATION * heat.games
+    def _colony_work(self, heat: Heat) -> int:
+        points = len(self.goals) * min(heat.places, len(self.shapes)) * heat.size
+        return points * colony.GENERATIONS_A_STEP * colony.GAMES
 
-    def leaders(self) -> list[Runner]:
+    def _runner_work(self, heat: Heat) -> int:
+        candidates = len(self.goals) * heat.places * runner.POPULATION
+        return candidates * runner.GENERATIONS_A_STEP * heat.size
+
+    def leaders(self) -> list[Colony | Runner]:
         """One for each goal, once the scan is over."""
-        return [min(field, key=lambda runner: runner.distance) for field in self.fields]
+        return [min(field, key=lambda each: each.distance) for field in self.fields]
 
     def run(self, spread_out: Map) -> Iterator[int]:
         """Yields the work done by each small step."""
         scanned = []
-        for figures in spread_out(self._scan, self.batches):
-            scanned.append(figures)
-            yield len(figures) * SCAN_GAMES
-        for field in spread_out(partial(self._line_up, scanned=scanned), self.goals):
-            self.fields.append(field)
-            yield 0
-        self.entrants = list(self.fields[0])
-        for heat in self.heats:
-            yield from self._run_heat(heat, spread_out)
+        for index, own in enumerate(spread_out(self._scan, range(len(self.shapes)))):
+            scanned.append(own)
+            yield int(self.scan_points[index]) * colony.GLANCE_GAMES
+        colonies = [self._settle(goal, scanned) for goal in self.goals]
+        self.fields, self.entrants = colonies, list(colonies[0])
+        for heat in self.colony_heats:
+            if self.generation:
+                yield from self._narrow(colonies, heat, spread_out)
+            for _ in range(heat.steps):
+                yield from self._step(spread_out, self._colony_work(heat))
+        peaks = methodcaller("runners", self.runner_heats[0].places, self._stream + 2)
+        self.fields = runners = [
+            [each for own in spread_out(peaks, field) for each in own] for field in colonies
+        ]
+        for heat in self.runner_heats:
+            for field in runners:
+                field[:] = sorted(field, key=lambda each: each.distance)[: heat.places]
+            self.entrants += [each for each in runners[0] if each not in self.entrants]
+            for _ in range(heat.steps):
+                yield from self._step(spread_out, self._runner_work(heat), heat.size)
 
-    def _scan(self, batch: tuple[Shape, Array]) -> Array:
-        return self.bench.play(*batch, SCAN_GAMES, 0)
+    @property
+    def _stream(self) -> int:
+        return STREAMS_A_STEP * (self.generation + 1)
 
-    def _line_up(self, goal: Goal, scanned: Sequence[Array]) -> list[Runner]:
-        """Runners at the best points, by a second look at each promising batch's best few."""
-        distances = [goal.distance(figures) for figures in scanned]
-        shapes = [shape for shape, _ in self.batches]
-        entries = [(each.min(), shape) for each, shape in zip(distances, shapes, strict=True)]
-        starts, finalists = [], []
-        for index in _qualify(entries, SECOND_LOOKS * self.heats[0].runners):
-            shape, points = self.batches[index]
-            best = points[np.argsort(distances[index], kind="stable")[:SECOND_POINTS]]
-            again = goal.distance(self.bench.play(shape, best, SECOND_GAMES, 1))
-            starts.append(best[again.argmin()])
-            finalists.append((again.min(), shape))
+    def _scan(self, index: int) -> list[Array]:
+        dice = np.random.default_rng([self.bench.seed, index, 1])
+        return scan(self.bench, self.shapes[index], self.scan_points[index], dice)
+
+    def _settle(self, goal: Goal, scanned: Sequence[list[Array]]) -> list[Colony]:
+        """Colonies of the best points of the best shapes."""
+        heat, distances = self.colony_heats[0], [goal.distance(played) for _, played in scanned]
+        best = [np.argsort(own, kind="stable")[: heat.size] for own in distances]
+        # One point's glance owes too much to luck.
+        scores = [own[order[:4]].mean() for own, order in zip(distances, best, strict=True)]
         return [
-            Runner(self.bench, goal, finalists[i][1], starts[i], (self.bench.seed + i) % 2**32)
-            for i in _qualify(finalists, self.heats[0].runners)
+            Colony(self.bench, goal, self.shapes[index], scanned[index][0][best[index]], index)
+            for index in _qualify(self.shapes, scores, heat.places)
         ]
 
-    def _run_heat(self, heat: Heat, spread_out: Map) -> Iterator[int]:
-        for field in self.fields:
-            entries = [(runner.distance, runner.shape) for runner in field]
-            field[:] = [field[index] for index in _qualify(entries, heat.runners)]
-        runners = [runner for field in self.fields for runner in field]
-        for left in reversed(range(heat.generations)):
-            stream = 2 * (self.generation + 1)
-            tasks = [partial(Runner.step, games=heat.games, stream=stream)]
-            if not left:
-                tasks += [partial(Runner.judge, games=POPULATION * heat.games, stream=stream + 1)]
-            for task in tasks:
-                # A chance to stop after each runner.
-                yield from (0 for _ in spread_out(task, runners))
-            self.generation += 1
-            yield self._generation_work(heat)
+    def _narrow(self, fields: list[list[Colony]], heat: Heat, spread_out: Map) -> Iterator[int]:
+        growing = []
+        for field in fields:
+            before, distances = list(field), [each.distance for each in field]
+            kept = _qualify([each.shape for each in field], distances, heat.places)
+            field[:] = [before[index] for index in kept]
+            growing += [(each, before) for each in field]
+        yield from (0 for _ in spread_out(lambda own: own[0].grow(heat.size, own[1]), growing))
+
+    def _step(self, spread_out: Map, work: int, *games: int) -> Iterator[int]:
+        everyone = [each for field in self.fields for each in field]
+        # A chance to stop after each entrant.
+        yield from (0 for _ in spread_out(methodcaller("step", self._stream, *games), everyone))
+        self.generation += 1
+        yield work

@@ -60,7 +60,8 @@ class Survey:
     def run(self, spread_out: Map) -> Iterator[int]:
         """Fills `ranges`, and yields the work done by each small step."""
         best = self.race.leaders()[0]
-        limit = hypot(self._distances(best.shape, best.point[None])[0], best.goal.noise)
+        setting = best.shape.at(best.point)
+        limit = hypot(max(self._distances(best.shape, best.point[None])[0], 0), best.goal.noise)
         dice = np.random.default_rng([best.bench.seed, STREAM])
         walkers = np.tile(best.point, (WALKERS, 1))
         visited = [walkers]
@@ -71,11 +72,11 @@ class Survey:
                 walkers = np.where(np.concatenate(list(parts))[:, None] <= limit, tried, walkers)
                 visited.append(walkers)
             yield WALKERS * self.games
-        seen: dict[str, set[Value]] = {name: {value} for name, value in best.setting.items}
+        seen: dict[str, set[Value]] = {name: {value} for name, value in setting.items}
         for name, values in best.shape.values(np.vstack(visited)).items():
             seen[name] |= {float(values.min()), float(values.max())}
         # Other runs may have ended far away, and other shapes may suit the walkers too.
-        rivals = [(runner.shape, runner.point[None]) for runner in self.race.entrants]
+        rivals = [(each.shape, each.point[None]) for each in self.race.entrants]
         rivals += self._neighbours(best.shape, np.vstack([best.point, walkers]), dice)
         distances = spread_out(lambda rival: self._distances(*rival), rivals)
         for (shape, points), distance in zip(rivals, distances, strict=True):
@@ -83,10 +84,10 @@ class Survey:
                 for name, value in shape.at(points[distance.argmin()]).items:
                     seen.setdefault(name, set()).add(value)
             yield 0
-        for each in self.space.free_in(best.setting):
+        for each in self.space.free_in(setting):
             found = sorted(seen[each.name], key=partial(_position, each))
             fitting = (found[0], found[-1]) if each.is_real else tuple(found)
-            self.ranges += (Range(each, best.setting.values[each.name], fitting),)
+            self.ranges += (Range(each, setting.values[each.name], fitting),)
 
     def _neighbours(
         self, shape: Shape, points: Array, dice: np.random.Generator

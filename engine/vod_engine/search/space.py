@@ -32,12 +32,21 @@ class Shape:
 
     def values(self, points: Array) -> dict[str, Array]:
         """From points by (..., real) to each parameter's values."""
-        values = {}
+        # A range is searched more finely near its ends: a rate of 0.01 or 0.99 is a world apart
+        # from one of 0 or 1, while 0.5 and 0.51 are alike.
+        shares = np.sin(points * np.pi / 2) ** 2
+        return {
+            each.name: np.interp(shares[..., axis], (0, 1), each.span)
+            for axis, each in enumerate(self.reals)
+        }
+
+    def adopt(self, other: "Shape", points: Array) -> Array:
+        """Another shape's points in this one. A real that it lacks has the value its rules saw."""
+        values = other.setting.rule_values() | other.values(points)
+        shares = np.zeros((len(points), len(self.reals)))
         for axis, each in enumerate(self.reals):
-            # A range from zero is searched more finely near zero, where a small step matters most.
-            share = points[..., axis] ** (2 if each.span[0] == 0 else 1)
-            values[each.name] = np.interp(share, (0, 1), each.span)
-        return values
+            shares[:, axis] = np.interp(values[each.name], each.span, (0, 1))
+        return np.asarray(np.arcsin(np.sqrt(shares)) * 2 / np.pi)
 
     def at(self, point: Array) -> Setting:
         """Rounded, so that what is printed is exactly what is scored."""

@@ -15,11 +15,13 @@ from vod_engine.search.runner import Runner
 from vod_engine.search.space import Shape
 
 # Most points are plainly bad, which a glance at a few games shows.
-GLANCE_GAMES, GAMES, JUDGING_GAMES = 8, 32, 192
+GLANCE_GAMES, GAMES, JUDGING_GAMES = 4, 16, 128
 DRAWS_A_PLACE, POINTS_AN_AXIS, BATCH = 24, 64, 1024
 NEIGHBOURS, GENERATIONS_A_STEP = 10, 10
 # In RMSE. Offspring that are this little worse still win, or a lucky parent would never move.
-TOLERANCE, GLANCE_TOLERANCE = 1.0, 1.5
+TOLERANCE, GLANCE_TOLERANCE = 1.0, 0.5
+# The share of a colony that moves to better ground after each step.
+MOVERS = 0.2
 # In the unit cube. Points that are further apart count as different peaks.
 APART = 0.25
 
@@ -38,14 +40,13 @@ class Colony:
     def __init__(self, bench: Bench, goal: Goal, shape: Shape, points: Array, number: int) -> None:
         self.bench, self.goal, self.shape, self.points = bench, goal, shape, points
         self.dice = np.random.default_rng([bench.seed, number])
-        self.distances = np.zeros(len(points))
         self.point, self.distance = points[0], np.inf
 
     def _distances(self, points: Array, games: int, stream: int) -> Array:
         return self.goal.distance(self.bench.play(self.shape, points, games, stream))
 
     def _nearest(self, points: Array, count: int) -> Array:
-        """For each of these points, the places of the nearest members, in no order."""
+        """For each of these points, the places of the nearest members, with the furthest last."""
         squares = (self.points**2).sum(axis=1) - 2 * points @ self.points.T
         count = min(count, len(self.points))
         return np.argpartition(squares, count - 1, axis=1)[:, :count]
@@ -59,18 +60,32 @@ class Colony:
         best = np.argsort(self.goal.distance(played), kind="stable")[:places]
         self.points = np.unique(np.vstack([known, points[best]]), axis=0)
 
-    def step(self, stream: int) -> None:
-        """A few generations on one set of dice. New dice then undo what luck has won."""
-        self.distances = self._distances(self.points, GAMES, stream)
+    def step(self, stream: int, leniency: float) -> None:
+        """A few generations on one set of dice. New dice then undo what luck has won.
+
+        As `leniency` falls from 1 to 0, the points stop wandering and settle on their peaks.
+        """
+        distances = self._distances(self.points, GAMES, stream)
         for generation in range(GENERATIONS_A_STEP if self.shape.reals else 0):
             if generation % 5 == 0:
                 neighbours = self._nearest(self.points, NEIGHBOURS)
-            self._breed(neighbours, stream)
-        best = self.points[np.argsort(self.distances, kind="stable")[: ceil(len(self.points) / 16)]]
+            self._breed(distances, neighbours, stream, TOLERANCE * leniency)
+        order = np.argsort(distances, kind="stable")
+        best = self.points[order[: ceil(len(order) / 24)]]
         judged = self._distances(best, JUDGING_GAMES, stream + 1)
         self.point, self.distance = best[judged.argmin()], float(judged.min())
+        self._resettle(order)
 
-    def _breed(self, neighbours: Array, stream: int) -> None:
+    def _resettle(self, order: Array) -> None:
+        """The worst points move in beside good ones, and mostly beside those that stand alone."""
+        good = self.points[order[: ceil(len(order) / 2)]]
+        furthest = self.points[self._nearest(good, NEIGHBOURS // 2 + 1)[:, -1]]
+        room = np.linalg.norm(good - furthest, axis=1) ** 3 + 1e-9
+        movers = order[::-1][: int(MOVERS * len(order))]
+        hosts = good[self.dice.choice(len(good), len(movers), p=room / room.sum())]
+        self.points[movers] = (hosts + self.dice.normal(0, 0.01, hosts.shape)).clip(0, 1)
+
+    def _breed(self, distances: Array, neighbours: Array, stream: int, tolerance: float) -> None:
         dice, (count, reals) = self.dice, self.points.shape
         picks = dice.integers(neighbours.shape[1], size=(2, count))
         one, other = self.points[neighbours[np.arange(count), picks]]
@@ -79,12 +94,11 @@ class Colony:
         steps += dice.normal(size=(count, reals)) * 10 ** dice.uniform(-3, -1.3, (count, 1))
         offspring = (self.points + steps).clip(0, 1)
         glance = self._distances(offspring, GLANCE_GAMES, stream)
-        tried = np.flatnonzero(glance < self.distances + GLANCE_TOLERANCE)
+        tried = np.flatnonzero(glance < distances + tolerance + GLANCE_TOLERANCE)
         if len(tried):
-            distances = self._distances(offspring[tried], GAMES, stream)
-            wins = distances < self.distances[tried] + TOLERANCE
-            self.points[tried[wins]] = offspring[tried[wins]]
-            self.distances[tried[wins]] = distances[wins]
+            theirs = self._distances(offspring[tried], GAMES, stream)
+            wins = theirs < distances[tried] + tolerance
+            self.points[tried[wins]], distances[tried[wins]] = offspring[tried[wins]], theirs[wins]
 
     def runners(self, most: int, stream: int) -> list[Runner]:
         """One on each of the highest peaks, with first steps in the shape of its neighbourhood."""

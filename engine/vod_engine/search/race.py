@@ -1,10 +1,8 @@
 """The search: a scan of every shape, colonies in ever fewer, then CMA-ES on their best peaks."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from math import ceil
-from operator import methodcaller
+from operator import attrgetter, methodcaller
 from typing import Any
 
 import numpy as np
@@ -13,48 +11,28 @@ from vod_engine.base.arrays import Array
 from vod_engine.search import colony, runner
 from vod_engine.search.colony import Colony, scan
 from vod_engine.search.goal import Bench, Goal
+from vod_engine.search.heats import COLONY_HEATS, RUNNER_HEATS, Heat, qualify
 from vod_engine.search.runner import Runner
 from vod_engine.search.space import Shape
 
 Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 """Like `map`, but on all cores."""
 
-SCAN_POINTS, STREAMS_A_STEP = 131_072, 16
-# In RMSE, for each real parameter: a shape with more of them has further to climb.
-HEAD_START = 0.25
+SCAN_POINTS, STREAMS_A_STEP = 98_304, 16
+DISTANCE = attrgetter("distance")
 
 
-@dataclass(frozen=True)
-class Heat:
-    places: int
-    steps: int
-    size: int
-    """A colony's points, or the games a condition for each of a runner's candidates."""
+def _narrow(settled: list[Colony], heat: Heat) -> list[Colony]:
+    """One that dropped out comes back if another of its size has since done well."""
+    shapes, distances = [each.shape for each in settled], [each.distance for each in settled]
+    return [settled[index] for index in qualify(shapes, distances, heat)]
 
 
-COLONY_HEATS = Heat(30, 2, 64), Heat(9, 5, 192), Heat(4, 16, 320)
-# More games as the field narrows, since ever smaller differences have to be told apart.
-RUNNER_HEATS = Heat(10, 4, 48), Heat(4, 6, 128), Heat(2, 4, 384)
-
-
-def _scaled(heats: Sequence[Heat], effort: float) -> list[Heat]:
-    """Effort goes evenly into more entrants, longer heats and larger samples."""
-    return [Heat(*(ceil(n * effort ** (1 / 3)) for n in vars(heat).values())) for heat in heats]
-
-
-def _qualify(shapes: Sequence[Shape], distances: Sequence[float], places: int) -> list[int]:
-    """The shapes that look best, but only half of one size while other sizes are waiting.
-
-    Each size of plan or memory has its own optimum, and the one that is easiest to find would
-    otherwise crowd out a better one.
-    """
-    promise = np.array(distances) - [HEAD_START * len(shape.reals) for shape in shapes]
-    ahead: Counter[tuple[int, ...]] = Counter()
-    ranked: list[tuple[bool, int, int]] = []
-    for index in np.argsort(promise, kind="stable").tolist():
-        ranked.append((ahead[shapes[index].sizes] >= max(places // 3, 3), len(ranked), index))
-        ahead[shapes[index].sizes] += 1
-    return [index for *_, index in sorted(ranked)[:places]]
+def _grow(
+    fields: list[list[Colony]], settled: list[list[Colony]], heat: Heat, spread_out: Map
+) -> Iterator[int]:
+    pairs = [(each, own) for field, own in zip(fields, settled, strict=True) for each in field]
+    yield from (0 for _ in spread_out(lambda pair: pair[0].grow(heat.size, pair[1]), pairs))
 
 
 class Race:
@@ -64,8 +42,8 @@ class Race:
         self, bench: Bench, shapes: Sequence[Shape], goals: Sequence[Goal], effort: float
     ) -> None:
         self.bench, self.shapes, self.goals = bench, shapes, goals
-        self.colony_heats = _scaled(COLONY_HEATS, effort)
-        self.runner_heats = _scaled(RUNNER_HEATS, effort)
+        self.colony_heats = [heat.scaled(effort) for heat in COLONY_HEATS]
+        self.runner_heats = [heat.scaled(effort) for heat in RUNNER_HEATS]
         # Shapes with larger tables are slower to play, and get fewer points.
         weights = np.array([1 / max(shape.rows, 4) for shape in shapes])
         self.scan_points = np.ceil(SCAN_POINTS * effort * weights / weights.sum()).astype(int)
@@ -91,7 +69,7 @@ class Race:
 
     def leaders(self) -> list[Colony | Runner]:
         """One for each goal, once the scan is over."""
-        return [min(field, key=lambda each: each.distance) for field in self.fields]
+        return [min(field, key=DISTANCE) for field in self.fields]
 
     def run(self, spread_out: Map) -> Iterator[int]:
         """Yields the work done by each small step."""
@@ -99,21 +77,23 @@ class Race:
         for index, own in enumerate(spread_out(self._scan, range(len(self.shapes)))):
             scanned.append(own)
             yield int(self.scan_points[index]) * colony.GLANCE_GAMES
-        colonies = [self._settle(goal, scanned) for goal in self.goals]
-        self.fields, self.entrants = colonies, list(colonies[0])
+        settled = [self._settle(goal, scanned) for goal in self.goals]
+        self.fields = colonies = settled
+        self.entrants += settled[0]
         for heat in self.colony_heats:
             if self.generation:
-                yield from self._narrow(colonies, heat, spread_out)
-            for _ in range(heat.steps):
-                yield from self._step(spread_out, self._colony_work(heat))
-        peaks = methodcaller("runners", self.runner_heats[0].places, self._stream + 2)
+                self.fields = colonies = [_narrow(field, heat) for field in settled]
+                yield from _grow(colonies, settled, heat, spread_out)
+            for step in range(heat.steps):
+                leniency = 1 - step / heat.steps if heat is self.colony_heats[-1] else 1
+                yield from self._step(spread_out, self._colony_work(heat), leniency)
         self.fields = runners = [
-            [each for own in spread_out(peaks, field) for each in own] for field in colonies
+            self._line_up(*both, spread_out) for both in zip(colonies, settled, strict=True)
         ]
+        self.entrants += runners[0]
         for heat in self.runner_heats:
             for field in runners:
-                field[:] = sorted(field, key=lambda each: each.distance)[: heat.places]
-            self.entrants += [each for each in runners[0] if each not in self.entrants]
+                field[:] = sorted(field, key=DISTANCE)[: heat.places]
             for _ in range(heat.steps):
                 yield from self._step(spread_out, self._runner_work(heat), heat.size)
 
@@ -133,21 +113,21 @@ class Race:
         scores = [own[order[:4]].mean() for own, order in zip(distances, best, strict=True)]
         return [
             Colony(self.bench, goal, self.shapes[index], scanned[index][0][best[index]], index)
-            for index in _qualify(self.shapes, scores, heat.places)
+            for index in qualify(self.shapes, scores, heat)
         ]
 
-    def _narrow(self, fields: list[list[Colony]], heat: Heat, spread_out: Map) -> Iterator[int]:
-        growing = []
-        for field in fields:
-            before, distances = list(field), [each.distance for each in field]
-            kept = _qualify([each.shape for each in field], distances, heat.places)
-            field[:] = [before[index] for index in kept]
-            growing += [(each, before) for each in field]
-        yield from (0 for _ in spread_out(lambda own: own[0].grow(heat.size, own[1]), growing))
+    def _line_up(self, field: list[Colony], settled: list[Colony], spread_out: Map) -> list[Runner]:
+        """Runners on the last colonies' peaks, and a few on those of the best that dropped out."""
+        places, stream = self.runner_heats[0].places, self._stream + 2
+        dropped = sorted((each for each in settled if each not in field), key=DISTANCE)
+        asked = [(each, 1) for each in dropped[: places // 5]]
+        asked += [(each, ceil((places - len(asked)) / len(field))) for each in field]
+        found = spread_out(lambda own: own[0].runners(own[1], stream), asked)
+        return [each for own in found for each in own]
 
-    def _step(self, spread_out: Map, work: int, *games: int) -> Iterator[int]:
+    def _step(self, spread_out: Map, work: int, how: float) -> Iterator[int]:
         everyone = [each for field in self.fields for each in field]
         # A chance to stop after each entrant.
-        yield from (0 for _ in spread_out(methodcaller("step", self._stream, *games), everyone))
+        yield from (0 for _ in spread_out(methodcaller("step", self._stream, how), everyone))
         self.generation += 1
         yield work

@@ -26,12 +26,12 @@ MOVERS = 0.2
 APART = 0.25
 
 
-def scan(bench: Bench, shape: Shape, count: int, dice: np.random.Generator) -> list[Array]:
+def scan(bench: Bench, shape: Shape, count: int, dice: np.random.Generator) -> tuple[Array, Array]:
     """Random points, and the `Bench.play` of a glance at them."""
     reals = len(shape.reals)
     points = dice.random((min(count, POINTS_AN_AXIS**reals), reals))
     batches = np.array_split(points, ceil(len(points) / BATCH))
-    return [points, np.concatenate([bench.play(shape, own, GLANCE_GAMES, 0) for own in batches])]
+    return points, np.concatenate([bench.play(shape, own, GLANCE_GAMES, 0) for own in batches])
 
 
 class Colony:

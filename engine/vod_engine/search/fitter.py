@@ -35,17 +35,22 @@ FILES = "best.toml", "fit.csv", "lni.csv", "parameters.csv", "spread.csv", "fold
 
 @dataclass(frozen=True)
 class Update:
-    """The search so far, after one generation."""
+    """The search so far, after one of its steps."""
 
     generation: int
+    """The steps taken, from 1."""
     generations: int
+    """The steps in all."""
     setting: Setting
+    """The leader."""
     distance: float
     """The leader's gap to the humans on the search's own dice. It is no score to report."""
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
+    """What `fit` returns."""
+
     study: Study
     """Repeats the fit."""
     results: Results
@@ -59,6 +64,7 @@ class Fitted:
 
     @property
     def setting(self) -> Setting:
+        """The best one found."""
         return self.results.study.seats[0]
 
     @cached_property
@@ -87,7 +93,7 @@ class Fitted:
         return pd.DataFrame(rows, columns=columns)
 
     def save(self, folder: Path) -> None:
-        """Write FILES and study.toml."""
+        """Write the files of `vod fit` into `folder`."""
         tables = {"parameters": self.parameters, "spread": self.spread}
         for name, table in (tables | {"fit": self.results.fit, "lni": self.results.lni}).items():
             write_csv(table, folder / f"{name}.csv")
@@ -126,6 +132,12 @@ def fit(
     """Fit the study's model to its target, with the options in `study.fit`.
 
     Both callbacks are called on the caller's thread, and either stops the fit by raising.
+
+    Args:
+        study: The model, the values of held parameters, the target and the seed.
+        workers: How many cores to use; all by default. It never changes a result.
+        progress: Called with the work done and the work in all.
+        on_update: Called with the leader after each step of the search.
     """
     options = FitOptions.of(study)
     study = options.applied_to(study)

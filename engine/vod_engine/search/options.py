@@ -25,16 +25,24 @@ OPTIONS = (
     ),
     replace(GAMES, default=10_000, help="Fresh games in each condition, for the reported score."),
 )  # fmt: skip
+"""The declarations of the options that take one value."""
 _PROTOCOL, _MATCH, _EFFORT, _FOLDS, _GAMES = OPTIONS
 
 
 @dataclass(frozen=True)
 class FitOptions:
+    """A study's [fit] table, checked and with its defaults filled in."""
+
     protocol: str = str(_PROTOCOL.default)
+    """Replaces the study's own."""
     match: str = str(_MATCH.default)
+    """`means`, or `spread` to match SDs and efficiency too."""
     effort: float = float(_EFFORT.default)
+    """Scales the search."""
     folds: int = int(_FOLDS.default)
+    """For cross-validation; 0 skips it."""
     games: int = int(_GAMES.default)
+    """Fresh games a condition for the score."""
     hold: tuple[str, ...] = ()
     """Parameters that keep the study's values."""
     models: tuple[str, ...] = ()
@@ -46,12 +54,13 @@ class FitOptions:
 
     @classmethod
     def of(cls, study: Study) -> "FitOptions":
+        """The options that `study` holds."""
         table = check_keys(dict(study.fit), "[fit]", "", [each.name for each in fields(cls)])
         lists = {key: read_each(table, key, str) for key in ("hold", "models")}
         return cls(**{**table, **lists})
 
     def applied_to(self, study: Study) -> Study:
-        """The study with these options in its [fit] table, under their protocol and games."""
+        """`study` with these options in its [fit] table, under their protocol and games."""
         if study.protocol != self.protocol:
             study = study.with_protocol(self.protocol, forks=())
         table = {

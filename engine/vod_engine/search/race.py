@@ -101,11 +101,11 @@ class Race:
     def _stream(self) -> int:
         return STREAMS_A_STEP * (self.generation + 1)
 
-    def _scan(self, index: int) -> list[Array]:
+    def _scan(self, index: int) -> tuple[Array, Array]:
         dice = np.random.default_rng([self.bench.seed, index, 1])
         return scan(self.bench, self.shapes[index], self.scan_points[index], dice)
 
-    def _settle(self, goal: Goal, scanned: Sequence[list[Array]]) -> list[Colony]:
+    def _settle(self, goal: Goal, scanned: Sequence[tuple[Array, Array]]) -> list[Colony]:
         """Colonies of the best points of the best shapes."""
         heat, distances = self.colony_heats[0], [goal.distance(played) for _, played in scanned]
         best = [np.argsort(own, kind="stable")[: heat.size] for own in distances]

@@ -22,8 +22,12 @@ PINNED_SHARE = 0.5
 
 @dataclass(frozen=True)
 class Range:
+    """How far one parameter can move from its best value before the fit is clearly worse."""
+
     parameter: Parameter
+    """Its declaration."""
     best: Value
+    """Its value in the best setting."""
     fitting: tuple[Value, ...]
     """The values that fit about as well: a real's lowest and highest, otherwise all of them."""
 
@@ -37,6 +41,7 @@ class Range:
 
     @property
     def pinned(self) -> bool:
+        """Whether less than half of what was searched fits about as well."""
         return self.share < PINNED_SHARE
 
     def __str__(self) -> str:

@@ -21,6 +21,8 @@ STEPS_A_MODEL = 1000
 
 @dataclass(frozen=True, eq=False)
 class Leaderboard:
+    """What `leaderboard` returns."""
+
     study: Study
     """Repeats it."""
     fits: tuple[Fitted, ...]
@@ -52,7 +54,10 @@ def leaderboard(
     progress: Progress | None = None,
     on_update: Callable[[Update], None] | None = None,
 ) -> Leaderboard:
-    """Fit each model in `study.fit["models"]`, or all, to the study's target on the same folds."""
+    """Fit each model in `study.fit["models"]`, or all, to the target of `study`.
+
+    All get the same folds. `workers`, `progress` and `on_update` are as for `fit`.
+    """
     options = FitOptions.of(study)
     models = list(dict.fromkeys(find_learner(name).name for name in options.models or learners()))
     study = replace(options, models=tuple(models), hold=()).applied_to(study)

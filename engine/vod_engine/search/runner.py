@@ -38,7 +38,7 @@ class Runner:
         return self.goal.distance(self.bench.play(self.shape, points, games, stream))
 
     def step(self, stream: int, games: int) -> None:
-        """A few generations. The centre stands for the run: its luckiest candidate would flatter."""
+        """A few generations. The centre stands for the run, since its luckiest point flatters."""
         for generation in range(GENERATIONS_A_STEP):
             if not self.shape.reals or self.optimiser.should_stop():
                 break

@@ -70,7 +70,10 @@ class Fold:
 
 @dataclass(frozen=True)
 class Validation:
+    """How well fits predict games that they did not see."""
+
     folds: tuple[Fold, ...]
+    """Each one's setting and scores."""
 
     @property
     def rmse(self) -> float:
@@ -79,6 +82,7 @@ class Validation:
 
     @property
     def human_rmse(self) -> float:
+        """The same for the other games' own means, about the best that a model can do."""
         return _pooled([fold.human_rmse for fold in self.folds])
 
     @property

@@ -9,7 +9,7 @@ from vod_engine.search.goal import Bench
 from vod_engine.search.space import Space
 from vod_engine.search.validation import split_games
 
-QUICK = {"effort": 0.02, "games": 500}
+QUICK = {"effort": 0.01, "games": 500}
 
 
 def simulated(setting, games):
@@ -24,7 +24,7 @@ def study_of(model, data=None, **options):
 def test_it_recovers_the_behaviour_of_a_known_setting():
     known = Setting("coordinatex", horizon=2, initial=150, alpha=0.3, gamma=0.5, epsilon=0.05)
     data = simulated(known, 1000)
-    fitted = fit(study_of("coordinatex", data, effort=0.25, folds=0, games=2000))
+    fitted = fit(study_of("coordinatex", data, effort=0.05, folds=0, games=2000))
     truth = run(fitted.results.study.with_setting(known).replace(seed=5)).values
     assert np.sqrt(((fitted.results.values - truth) ** 2).mean()) < 3
     assert run(fitted.results.study.with_setting(Setting("coordinatex"))).rmse > 10
@@ -32,14 +32,14 @@ def test_it_recovers_the_behaviour_of_a_known_setting():
 
 def test_ranges_hold_the_truth_and_tell_pinned_from_free():
     data = simulated(Setting("random", ratio=0.15), 100)
-    (ratio,) = fit(study_of("random", data, effort=0.2, folds=0)).ranges
+    (ratio,) = fit(study_of("random", data, effort=0.05, folds=0)).ranges
     assert ratio.fitting[0] < 0.15 < ratio.fitting[1]
     # With no sensitivity EWA tosses a coin, whatever else it is given.
-    blind = study_of("ewa", effort=0.5, hold=["sensitivity"]).with_setting(
+    blind = study_of("ewa", effort=0.3, hold=["sensitivity"]).with_setting(
         Setting("ewa", sensitivity=0)
     )
     assert [each.pinned for each in fit(blind).ranges] == [False] * 4
-    spillover = fit(study_of("rotherev", effort=0.2)).ranges[-1]
+    spillover = fit(study_of("rotherev", effort=0.05)).ranges[-1]
     assert spillover.pinned
 
 
@@ -102,7 +102,7 @@ def test_every_shape_of_a_thesis_model_is_tried_but_for_huge_tables():
 
 def test_matching_the_spread_widens_it():
     def spread(match):
-        return fit(study_of("ewa", match=match, effort=0.1)).spread.sd.mean()
+        return fit(study_of("ewa", match=match, effort=0.02)).spread.sd.mean()
 
     assert spread("spread") > spread("means")
 

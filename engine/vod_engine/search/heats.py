@@ -8,7 +8,7 @@ from math import ceil
 from vod_engine.search.space import Shape
 
 # Both in RMSE. A head start is for each parameter that applies: with more, the climb is longer.
-HEAD_START, CROWDING = 1.0, 5.0
+HEAD_START, CROWDING = 1.0, 8.0
 # What one shape has found, others of its size can often reach too, so its own score counts little.
 OWN_SHARE = 0.25
 
@@ -27,7 +27,7 @@ class Heat:
         return Heat(*(ceil(number * effort ** (1 / 3)) for number in vars(self).values()))
 
 
-COLONY_HEATS = Heat(12, 4, 96, 3), Heat(6, 5, 160, 2), Heat(3, 7, 320, 1), Heat(2, 16, 400, 2)
+COLONY_HEATS = Heat(15, 4, 80, 3), Heat(6, 5, 160, 2), Heat(3, 7, 320, 1), Heat(2, 16, 400, 2)
 # More games as the field narrows, since ever smaller differences have to be told apart.
 RUNNER_HEATS = Heat(16, 5, 32), Heat(6, 8, 48), Heat(2, 16, 96), Heat(1, 3, 384)
 

@@ -141,7 +141,7 @@ class Evidence:
     def mean_fit_gap(self, sweep: Sweep, subset: Subset, less: str) -> Figure:
         """As `fit_gap`, for the mean RMSE of these instances."""
         columns = [[sweep.numbers(f"{c}_{own}") for own in compared_names(3)] for c in CONDITIONS]
-        values = np.moveaxis(np.array(columns), -1, 0)[sweep.passing(subset)]
+        values: Array = np.moveaxis(np.array(columns), -1, 0)[sweep.passing(subset)]
         return self._gap(mean_fit(sweep, subset), values, less)
 
     def _gap(self, fit: Figure, values: Array, less: str) -> Figure:

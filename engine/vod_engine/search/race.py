@@ -19,6 +19,8 @@ Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 """Like `map`, but on all cores."""
 
 SCAN_POINTS, STREAMS_A_STEP = 98_304, 16
+# The best of a scan owe too much to luck, so a few of each shape get a second look.
+SECOND_POINTS, SECOND_GAMES = 12, 48
 DISTANCE = attrgetter("distance")
 
 
@@ -77,7 +79,7 @@ class Race:
         for index, own in enumerate(spread_out(self._scan, range(len(self.shapes)))):
             scanned.append(own)
             yield int(self.scan_points[index]) * colony.GLANCE_GAMES
-        settled = [self._settle(goal, scanned) for goal in self.goals]
+        settled = [self._settle(goal, scanned, spread_out) for goal in self.goals]
         self.fields = colonies = settled
         self.entrants += settled[0]
         for heat in self.colony_heats:
@@ -105,14 +107,24 @@ class Race:
         dice = np.random.default_rng([self.bench.seed, index, 1])
         return scan(self.bench, self.shapes[index], self.scan_points[index], dice)
 
-    def _settle(self, goal: Goal, scanned: Sequence[tuple[Array, Array]]) -> list[Colony]:
+    def _settle(
+        self, goal: Goal, scanned: Sequence[tuple[Array, Array]], spread_out: Map
+    ) -> list[Colony]:
         """Colonies of the best points of the best shapes."""
-        heat, distances = self.colony_heats[0], [goal.distance(played) for _, played in scanned]
-        best = [np.argsort(own, kind="stable")[: heat.size] for own in distances]
-        # One point's glance owes too much to luck.
-        scores = [own[order[:4]].mean() for own, order in zip(distances, best, strict=True)]
+        heat = self.colony_heats[0]
+        best = [
+            points[np.argsort(goal.distance(played), kind="stable")[: heat.size]]
+            for points, played in scanned
+        ]
+
+        def look_again(index: int) -> float:
+            points = best[index][:SECOND_POINTS]
+            played = self.bench.play(self.shapes[index], points, SECOND_GAMES, 1)
+            return float(goal.distance(played).min())
+
+        scores = list(spread_out(look_again, range(len(self.shapes))))
         return [
-            Colony(self.bench, goal, self.shapes[index], scanned[index][0][best[index]], index)
+            Colony(self.bench, goal, self.shapes[index], best[index], index)
             for index in qualify(self.shapes, scores, heat)
         ]
 

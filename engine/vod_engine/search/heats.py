@@ -29,7 +29,7 @@ class Heat:
 
 COLONY_HEATS = Heat(15, 4, 80, 3), Heat(6, 5, 160, 2), Heat(3, 7, 320, 1), Heat(2, 16, 400, 2)
 # More games as the field narrows, since ever smaller differences have to be told apart.
-RUNNER_HEATS = Heat(16, 5, 32), Heat(6, 8, 48), Heat(2, 16, 96), Heat(1, 3, 384)
+RUNNER_HEATS = Heat(24, 8, 24), Heat(12, 12, 32), Heat(4, 14, 64), Heat(2, 4, 256)
 
 
 def qualify(shapes: Sequence[Shape], distances: Sequence[float], heat: Heat) -> list[int]:

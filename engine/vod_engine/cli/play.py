@@ -21,6 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_parameters(parser, ROUNDS, SEED, GAME, STREAM, PROTOCOL, WORKERS)
     parser.add_argument("--figure", choices=("png", "svg", "pdf"), help="Also draw the game.")
+    parser.add_argument(
+        "--uncompiled", action="store_true",
+        help="Run the rules as ordinary Python, so that print and breakpoint work in them.",
+    )  # fmt: skip
     add_output(parser)
 
 
@@ -34,10 +38,10 @@ def main(arguments: Namespace) -> None:
     forks = {f"fork-{number}.csv": fork for number, fork in enumerate(study.forks, 1)}
     picture = [f"game.{arguments.figure}"] if arguments.figure else []
     with output_folder(arguments, "rounds.csv", *forks, *picture, study=study) as folder:
-        recording = play(study)
+        recording = play(study, compiled=not arguments.uncompiled)
         write_csv(recording.rounds, folder / "rounds.csv")
         for name, fork in forks.items():
-            write_csv(play(study, fork).rounds, folder / name)
+            write_csv(play(study, fork, compiled=not arguments.uncompiled).rounds, folder / name)
         for name in picture:
             from vod_engine.figures import game_figure, save_figure
 

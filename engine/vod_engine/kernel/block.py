@@ -1,5 +1,6 @@
 """The memory of a block of games that are played in step with one another."""
 
+import ctypes
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from vod_engine.base.arrays import Array
 from vod_engine.kernel.steps import compiled_step
 from vod_engine.kernel.vectors import WIDTH
 from vod_engine.rules import layout
+from vod_engine.rules.source import LearnerError
 from vod_engine.studies.setting import Setting
 
 
@@ -24,9 +26,12 @@ def aligned_zeros(*shape: int) -> npt.NDArray[np.int32]:
 class SeatPlan:
     """The sizes and places of one setting's fields in a group of a given size."""
 
-    def __init__(self, setting: Setting, players: int, decisions: int | None = None) -> None:
+    def __init__(
+        self, setting: Setting, players: int, decisions: int | None = None, *, compiled: bool = True
+    ) -> None:
         """`decisions` is the size of a job that is not recorded."""
-        learner = setting.learner
+        self.learner = learner = setting.learner
+        learner.check_playable()
         self.values = setting.rule_values()
         self.fields = layout.fields_of(learner.memory)
         options, table_rows = len(setting.options(players)), setting.rows(players)
@@ -41,19 +46,23 @@ class SeatPlan:
             elif field.kind in layout.TABLES:
                 self.rows += layout.TABLES[field.kind]
                 self.header[field.place] = self.rows
-                self.rows += players if field.name == "costs" else table_rows
+                if field.shape:
+                    self.header[field.length_slot] = setting.table_rows(field, players)
+                self.rows += int(self.header[field.length_slot]) * (field.columns or 1)
             elif field.kind in ("note", "notes"):
                 self.header[field.place] = first = self.trace_size
                 self.trace_size += 1 if field.kind == "note" else options
                 one = field.kind == "note"
                 self.notes[field.name] = first if one else slice(first, self.trace_size)
         self.header[layout.ROWS] = self.rows
-        self.header[layout.STEP] = compiled_step(learner, *self._tailoring(decisions)).address
+        if compiled:
+            self.header[layout.STEP] = compiled_step(learner, *self._tailoring(decisions)).address
 
     def _tailoring(self, decisions: int | None) -> tuple[layout.Fixed, int]:
         if decisions is None:
             return (), 0
         slots = {field.place for field in self.fields if field.kind in ("int", *layout.TABLES)}
+        slots |= {field.length_slot for field in self.fields if field.shape}
         slots = (slots | {layout.TRACE}) - {layout.SEAT, layout.ROUND}
         return tuple((slot, int(self.header[slot])) for slot in sorted(slots)), decisions
 
@@ -111,8 +120,13 @@ class Room(NamedTuple):
 class Block:
     """Owns the arrays whose addresses the headers hold."""
 
-    def __init__(self, plans: Sequence[SeatPlan], chunks: int, rounds: int) -> None:
+    def __init__(
+        self, plans: Sequence[SeatPlan], chunks: int, rounds: int, stop: Array | None = None
+    ) -> None:
+        """Another thread may set the one value of `stop`, to end the games early."""
         self.chunks = chunks
+        self.stop = np.zeros(1, np.int64) if stop is None else stop
+        self.fault = np.zeros(3, np.int64)
         # Scoring reads a few rounds before the first and after the last, hence the spare words.
         self.played = aligned_zeros(len(plans), chunks, rounds // 32 + 3)
         self.volunteers = aligned_zeros(chunks)
@@ -123,12 +137,18 @@ class Block:
         for seat, plan in enumerate(plans):
             self.seat(seat, plan)
 
-    def room(self, kinds: int, stop: Array | None) -> Room:
+    def room(self, kinds: int) -> Room:
         """With the scratch rows for counting so many kinds of mark."""
         scratch = aligned_zeros(4, max(2 * self.chunks, kinds))
         nothing_forced = np.zeros((0, 0), np.int8)
-        stop = np.zeros(1, np.int64) if stop is None else stop
-        return Room(self.headers, self.played, self.keys, self.cells, scratch, nothing_forced, stop)
+        shared = self.headers, self.played, self.keys, self.cells
+        return Room(*shared, scratch, nothing_forced, self.stop)
+
+    def check(self) -> None:
+        """Raise the mistake that a rule has made, if there was one."""
+        if self.fault[0]:
+            sentence = ctypes.string_at(int(self.fault[0])).decode()
+            raise LearnerError(sentence.format(*self.fault[1:].view(np.float64)))
 
     def seat(self, seat: int, plan: SeatPlan, joined: int = 0) -> None:
         self.memory[seat] = aligned_zeros(self.chunks, plan.rows)
@@ -139,6 +159,7 @@ class Block:
         header[layout.MEMORY] = self.memory[seat].ctypes.data
         header[layout.VOLUNTEERS] = self.volunteers.ctypes.data
         header[layout.PLAYED] = self.played[seat].ctypes.data
+        header[[layout.FAULT, layout.STOP]] = self.fault.ctypes.data, self.stop.ctypes.data
         header[layout.WORDS] = self.played.shape[2]
 
 

@@ -9,9 +9,9 @@ from numba.types import NamedTuple
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.folders import compiled_folder
+from vod_engine.kernel.addresses import call_step, pointer_to
 from vod_engine.kernel.block import Room, Work
 from vod_engine.kernel.cache import compile_cached, lock
-from vod_engine.kernel.memory import call_step, pointer_to
 from vod_engine.kernel.tables import ROW_BYTES, wholes_at
 from vod_engine.kernel.vectors import WIDTH
 from vod_engine.rules.lanes import compiled, count_bits, maximum, minimum, to_whole, where
@@ -129,6 +129,9 @@ def _play_games(work: Work, room: Room, first: int, last: int) -> None:
             scratch[0, 2 * (lane // WIDTH), lane % WIDTH] = lengths[cell % len(lengths), game]
             scratch[0, 2 * (lane // WIDTH) + 1, lane % WIDTH] = strong[cell]
             cell, game = (cell + 1, 0) if game + 1 == games else (cell, game + 1)
+        # Spare lanes repeat the last game, so that no mistake is found in a game nobody asked for.
+        for lane in range(used, chunks * WIDTH):
+            cells[lane], keys[lane] = cells[used - 1], keys[used - 1]
         for seat in range(len(headers)):
             headers[seat, CHUNKS], headers[seat, ROUND] = chunks, 0
             for row in range(chunks * headers[seat, WORDS]):

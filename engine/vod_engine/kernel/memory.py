@@ -1,17 +1,14 @@
-"""Teaches numba to read and write a seat's fields and notes."""
+"""Compiles a rule's reads and writes of its seat's fields, tables and notes."""
 
 import operator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, imputils
-from numba.core.typing import templates
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from vod_engine.kernel.tables import (
     I64,
-    PAIR,
     ROW_BYTES,
     TableType,
     element,
@@ -19,164 +16,140 @@ from vod_engine.kernel.tables import (
     load_row,
     store_row,
 )
-from vod_engine.kernel.vectors import I32, REAL, WHOLE, Vector, convert, widest
-from vod_engine.rules.layout import PLACES, PLAYERS, ROUND, SEAT, TABLES, TRACE, Field, Fixed
+from vod_engine.kernel.values import Arithmetic, Value, is_number, kind_of, varies
+from vod_engine.kernel.vectors import I32, MASK, REAL, WHOLE, widest
+from vod_engine.rules import mistakes
+from vod_engine.rules.layout import TABLES, TRACE, Field, Fixed, fields_of
 
-# These slots are loaded once, before the rules run. Loaded inside a branch, they would keep LLVM
-# from moving the dice's hash of seat and round out of the loop over chunks.
-CARRIED = (SEAT, ROUND)
-
-
-def _size_slot(table: str) -> int:
-    return PLAYERS if table == "costs" else PLACES["rows"]
+VECTORS = {"real": REAL, "whole": WHOLE}
 
 
-class SeatType(types.Type):  # type: ignore[misc]
-    """The addresses of a header and of the memory rows of one vector of games, then CARRIED."""
-
-    def __init__(self, fields: tuple[Field, ...], fixed: Fixed) -> None:
-        self.fields = {field.name: field for field in fields}
-        self.fixed = dict(fixed)
-        described = ", ".join(f"{field.name}: {field.kind}" for field in fields)
-        super().__init__(f"Seat({described}{fixed or ''})")
-
-    @property
-    def mangling_args(self) -> tuple[str, tuple[int]]:
-        return "Seat", (self._code,)
-
-    def table(self, name: str) -> TableType:
-        size = self.fixed.get(_size_slot(name), 0)
-        return TableType(REAL, size, self.fields[name].kind == "late table")
-
-
-class NotesType(types.Type):  # type: ignore[misc]
-    """The address of this round's trace, or 0 when nothing is recorded, and a place in it."""
-
-
-NOTES = NotesType("notes")
-FIELD_TYPES = {"int": types.int64, "real": REAL, "whole": WHOLE, "note": REAL, "notes": NOTES}
-register_model(NotesType)(lambda manager, t: models.PrimitiveModel(manager, t, PAIR))
-register_model(SeatType)(
-    lambda manager, t: models.PrimitiveModel(manager, t, ir.ArrayType(I64, 2 + len(CARRIED)))
-)
-
-
-def _load_slot(builder: Any, header: Any, slot: int) -> Any:
+def load_slot(builder: Any, header: Any, slot: int) -> Any:
     value = builder.load(element(builder, header, I64, I64(slot)))
     # No step writes its header. Saying so lets LLVM move branches on it out of the loops.
     value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value
 
 
-def _header(builder: Any, kind: SeatType, seat: Any, slot: int) -> Any:
-    if slot in kind.fixed:
-        return I64(kind.fixed[slot])
-    if slot in CARRIED:
-        return builder.extract_value(seat, 2 + CARRIED.index(slot))
-    return _load_slot(builder, builder.extract_value(seat, 0), slot)
+def checked_index(code: Arithmetic, index: Any, length: Any, sentence: str) -> Any:
+    """An index that is safe to use even in the games that are not active."""
+    if not is_number(index) or widest(kind_of(index)) == REAL:
+        code.refuse(f"{code.quoted()} needs a whole number as its index, such as int(…) gives.")
+    index = code.cast(index, WHOLE if varies(index) else types.int64)
+    length = code.cast(length, index.kind)
+    test = code.builder.icmp_unsigned("<", index.code, length.code)
+    within = Value(MASK if varies(index) else types.boolean, test)
+    code.require(within, sentence, index, code.apply(operator.sub, length, 1))
+    return index if code.active is True else code.select(within, index, 0)
 
 
-def _write_note(builder: Any, trace: Any, place: Any, value: Any) -> None:
-    with builder.if_then(builder.icmp_unsigned("!=", trace, I64(0)), likely=False):
-        first_lane = builder.extract_element(value, I32(0))
-        builder.store(first_lane, element(builder, trace, ir.FloatType(), place))
+class Me:
+    """A seat's header, and its memory in one vector of games."""
+
+    def __init__(
+        self, code: Arithmetic, memory: type, fixed: Fixed, header: Any, rows: Any, known: Any
+    ) -> None:
+        """`known` has the code for the header slots that have been loaded already."""
+        self.code, self.memory, self.header, self.rows = code, memory, header, rows
+        self.fields = {field.name: field for field in fields_of(memory)}
+        self.fixed = dict(fixed)
+        self.known = known | {slot: I64(value) for slot, value in fixed}
+
+    def slot(self, slot: int) -> Value:
+        if slot in self.known:
+            return Value(types.int64, self.known[slot])
+        return Value(types.int64, load_slot(self.code.builder, self.header, slot))
+
+    def _field(self, name: str) -> Field:
+        if name not in self.fields:
+            self.code.refuse(mistakes.no_field(self.memory, name, self.fields))
+        return self.fields[name]
+
+    def read(self, name: str) -> Any:
+        field = self._field(name)
+        if kind := VECTORS.get(field.kind):
+            return Value(kind, load_row(self.code.builder, self.rows, kind, I64(field.place)))
+        if field.kind == "note":
+            self.code.refuse(mistakes.unreadable(name))
+        return self.slot(field.place) if field.kind == "int" else Rows(self, field)
+
+    def write(self, name: str, value: Any) -> None:
+        code, field = self.code, self._field(name)
+        if kind := VECTORS.get(field.kind):
+            value = code.select(code.active, code.cast(value, kind), self.read(name))
+            store_row(code.builder, self.rows, I64(field.place), value.code)
+        elif field.kind == "note":
+            self.note(self.slot(field.place), value)
+        else:
+            code.refuse(mistakes.unwritable(name, field.kind))
+
+    def note(self, place: Value, value: Any) -> None:
+        """Only the first game of a vector is ever recorded."""
+        code, builder, trace = self.code, self.code.builder, self.slot(TRACE).code
+        with builder.if_then(builder.icmp_unsigned("!=", trace, I64(0)), likely=False):
+            active, index, number = (
+                builder.extract_element(code.cast(*pair).code, I32(0))
+                for pair in ((code.active, MASK), (place, WHOLE), (value, REAL))
+            )
+            with builder.if_then(active):
+                builder.store(number, element(builder, trace, ir.FloatType(), index))
+
+    def table(self, field: Field, late: bool = False) -> Value:
+        builder = self.code.builder
+        size = self.fixed.get(field.length_slot, 0) * (field.columns or 1)
+        offset = builder.mul(self.slot(field.place).code, I64(ROW_BYTES))
+        # Nothing checks that a user's rules keep to a late table's terms, so theirs never wait.
+        late = late and field.kind == "late table" and self.code.fault is None
+        return Value(TableType(REAL, size, late), builder.add(self.rows, offset))
+
+    def land_late_writes(self) -> None:
+        for field in self.fields.values():
+            if field.kind in TABLES and (table := self.table(field, late=True)).kind.late:
+                land_write(self.code.builder, table.code)
 
 
-@templates.infer_getattr
-class SeatFields(templates.AttributeTemplate):  # type: ignore[misc]
-    key = SeatType
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A table or notes. With `row`, one row of a table that has columns."""
 
-    def generic_resolve(self, seat: SeatType, name: str) -> Any:
-        if name not in seat.fields:
-            return None
-        kind = seat.fields[name].kind
-        return seat.table(name) if kind in TABLES else FIELD_TYPES[kind]
+    me: Me
+    field: Field
+    row: Any = None
 
+    @property
+    def length(self) -> Any:
+        return self.me.slot(self.field.length_slot) if self.row is None else self.field.columns
 
-def _get_field(context: Any, builder: Any, kind: SeatType, seat: Any, name: str) -> Any:
-    field, rows = kind.fields[name], builder.extract_value(seat, 1)
-    if field.kind in ("real", "whole"):
-        return load_row(builder, rows, FIELD_TYPES[field.kind], I64(field.place))
-    if field.kind == "note":
-        raise TypeError(f"'{name}' is a Note, which rules cannot read. Make it a Real.")
-    value = _header(builder, kind, seat, field.place)
-    if field.kind in TABLES:
-        address = builder.add(rows, builder.mul(value, I64(ROW_BYTES)))
-        return cgutils.pack_array(
-            builder, [address, _header(builder, kind, seat, _size_slot(name))]
-        )
-    if field.kind == "notes":
-        return cgutils.pack_array(builder, [_header(builder, kind, seat, TRACE), value])
-    return value
+    def _place(self, index: Any) -> Any:
+        code, part = self.me.code, "row" if self.row is None else "column"
+        sentence = mistakes.no_row(f"'{self.field.name}'", part)
+        index = checked_index(code, index, self.length, sentence)
+        if self.row is None:
+            return index
+        return code.apply(operator.add, code.apply(operator.mul, self.row, self.length), index)
 
+    def _access(self, function: Any, result: Any, *values: Value) -> Value:
+        code, signature = self.me.code, result(*(each.kind for each in values))
+        emit = code.context.get_function(function, signature)
+        return Value(result, emit(code.builder, [each.code for each in values]))
 
-def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    field, (seat, value) = signature.args[0].fields[name], values
-    target = FIELD_TYPES.get(field.kind)
-    if not isinstance(target, Vector):
-        raise TypeError(f"Rules cannot assign to '{name}'.")
-    value = convert(context, builder, signature.args[1], target, value)
-    if field.kind == "note":
-        trace, place = (_header(builder, signature.args[0], seat, s) for s in (TRACE, field.place))
-        _write_note(builder, trace, place, value)
-    else:
-        store_row(builder, builder.extract_value(seat, 1), I64(field.place), value)
+    def item(self, index: Any) -> Any:
+        if self.field.kind == "notes":
+            self.me.code.refuse(mistakes.unreadable(self.field.name))
+        if self.field.columns and self.row is None:
+            return replace(self, row=self._place(index))
+        return self._access(operator.getitem, REAL, self.me.table(self.field), self._place(index))
 
-
-imputils.lower_getattr_generic(SeatType)(_get_field)
-imputils.lower_setattr_generic(SeatType)(_set_field)
-
-
-def _set_note(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    (_, index, given), (notes, option, value) = signature.args, values
-    trace, first = cgutils.unpack_tuple(builder, notes)
-    place = builder.add(first, context.cast(builder, option, index, types.int64))
-    _write_note(builder, trace, place, convert(context, builder, given, REAL, value))
-
-
-def _type_set_note(notes: Any, index: Any, value: Any) -> Any:
-    fits = notes == NOTES and isinstance(index, types.Integer) and widest(value)
-    return types.none if fits else None
-
-
-type_callable(operator.setitem)(lambda _: _type_set_note)
-lower_builtin(operator.setitem, NotesType, types.Any, types.Any)(_set_note)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def seat_at(typing: Any, kind: Any, header: Any, rows: Any) -> Any:
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        carried = [_load_slot(builder, values[1], slot) for slot in CARRIED]
-        return cgutils.pack_array(builder, [*values[1:], *carried])
-
-    return kind.instance_type(kind, types.int64, types.int64), lower
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def land_late_writes(typing: Any, seat: Any) -> Any:
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        for name, field in seat.fields.items():
-            if field.kind in TABLES and seat.table(name).late:
-                table = _get_field(context, builder, seat, values[0], name)
-                land_write(builder, builder.extract_value(table, 0))
-
-    return types.none(seat), lower
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def pointer_to(typing: Any, address: Any, dtype: Any) -> Any:
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
-
-    return types.CPointer(dtype.instance_type)(types.int64, dtype), lower
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def call_step(typing: Any, step: Any, header: Any, phase: Any) -> Any:
-    """Call a learner by its address, so that one compiled game serves any mix of learners."""
-
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        kind = ir.FunctionType(ir.VoidType(), [I64, I64])
-        builder.call(builder.inttoptr(values[0], kind.as_pointer()), values[1:])
-
-    return types.none(types.int64, types.int64, types.int64), lower
+    def set_item(self, index: Any, value: Any) -> None:
+        me, code, name = self.me, self.me.code, self.field.name
+        if self.field.columns and self.row is None:
+            code.refuse(f"'{name}' has columns, so set one at a time, as in me.{name}[0, 0] = 1.")
+        place, value = self._place(index), code.cast(value, REAL)
+        if self.field.kind == "notes":
+            me.note(code.apply(operator.add, me.slot(self.field.place), place), value)
+            return
+        table = me.table(self.field, late=code.active is True)
+        if code.active is not True:
+            before = self._access(operator.getitem, REAL, table, place)
+            value = code.select(code.active, value, before)
+        self._access(operator.setitem, types.none, table, place, value)

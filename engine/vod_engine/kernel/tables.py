@@ -8,10 +8,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from vod_engine.kernel import instructions  # noqa: F401 (rows are of no use without arithmetic)
 from vod_engine.kernel.vectors import I32, REAL, WHOLE, WIDTH, Vector, convert, machine_type, widest
 
 I64 = ir.IntType(64)
-PAIR = ir.ArrayType(I64, 2)
 ROW_BYTES = 4 * WIDTH
 # Up to these sizes, blending whole rows is quicker than addressing each lane's own row.
 FEW_TO_READ, FEW_TO_WRITE = 16, 8
@@ -20,7 +20,7 @@ LATE_PLACE, LATE_VALUE = -2, -1
 
 
 class TableType(types.Type):  # type: ignore[misc]
-    """The address and number of rows of vectors. `size` is that number, if it is compiled in."""
+    """The address of rows of vectors. `size` is their number, if it is compiled in."""
 
     def __init__(self, row: Vector, size: int = 0, late: bool = False) -> None:
         self.row, self.size = row, size
@@ -28,7 +28,7 @@ class TableType(types.Type):  # type: ignore[misc]
         super().__init__(f"{'late ' * self.late}table of {size or 'any'} {row.kind}")
 
 
-register_model(TableType)(lambda manager, t: models.PrimitiveModel(manager, t, PAIR))
+register_model(TableType)(lambda manager, t: models.PrimitiveModel(manager, t, I64))
 
 
 def element(builder: Any, address: Any, kind: Any, index: Any) -> Any:
@@ -72,7 +72,7 @@ def _sift(builder: Any, size: int, address: Any, rows: Any) -> Any:
 
 
 def _get_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    (table, index), address, row = signature.args, builder.extract_value(values[0], 0), values[1]
+    (table, index), address, row = signature.args, values[0], values[1]
     if index != WHOLE:
         return load_row(builder, address, table.row, context.cast(builder, row, index, types.int64))
     if 0 < table.size <= FEW_TO_READ:
@@ -85,7 +85,7 @@ def _get_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _set_row(context: Any, builder: Any, signature: Any, values: Any) -> None:
     (table, index, given), (_, row, value) = signature.args, values
-    address = builder.extract_value(values[0], 0)
+    address = values[0]
     value = convert(context, builder, given, table.row, value)
     if index != WHOLE:
         store_row(builder, address, context.cast(builder, row, index, types.int64), value)
@@ -114,13 +114,6 @@ def land_write(builder: Any, address: Any) -> None:
         )
 
 
-def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    # LLVM unrolls a helper's loops before it inlines the helper, so the size has to come from
-    # the type. Passed as a value, it would become a constant too late.
-    size = signature.args[0].size
-    return I64(size) if size else builder.extract_value(values[0], 1)
-
-
 def _indexes(table: Any, index: Any) -> bool:
     if not isinstance(table, TableType):
         return False
@@ -135,8 +128,6 @@ type_callable(operator.setitem)(
         lambda table, index, row: types.none if _indexes(table, index) and widest(row) else None
     )
 )
-type_callable(len)(lambda _: lambda table: types.int64 if isinstance(table, TableType) else None)
-lower_builtin(len, TableType)(_length)
 lower_builtin(operator.getitem, TableType, types.Any)(_get_row)
 lower_builtin(operator.setitem, TableType, types.Any, types.Any)(_set_row)
 
@@ -144,6 +135,6 @@ lower_builtin(operator.setitem, TableType, types.Any, types.Any)(_set_row)
 @intrinsic  # type: ignore[untyped-decorator]
 def wholes_at(typing: Any, address: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.insert_value(PAIR(None), values[0], 0)
+        return values[0]
 
     return TableType(WHOLE)(types.int64), lower

@@ -9,11 +9,11 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.parameters import Parameter
 from vod_engine.learners import random
 from vod_engine.learners.learner import Explanation, Learner, Moment, Values
-from vod_engine.learners.random import USUAL_RATIO, Gambler, gamble
+from vod_engine.learners.random import USUAL_RATIO
 from vod_engine.learners.reasons import explain_pick
 from vod_engine.learners.reinforcement import SCHEME, Reinforcer, pick, reinforce, start
-from vod_engine.rules.lanes import Lanes, Note, Real, Whole, compiled, to_real, to_whole, where
-from vod_engine.rules.seat import volunteered
+from vod_engine.rules.lanes import Note, Real, Whole
+from vod_engine.rules.seat import uniform, volunteered
 
 ALL = 1
 MEMORY = Parameter(
@@ -26,7 +26,7 @@ OBSERVE = Parameter(
 )  # fmt: skip
 
 
-class ClassicQ(Reinforcer, Gambler):
+class ClassicQ(Reinforcer):
     memory: int
     observe: int
     state: Whole
@@ -44,29 +44,29 @@ def table_rows(values: Values, players: int) -> int:
     return 2 << (int(values["memory"]) * _bits_a_round(values, players))
 
 
-@compiled
 def _has_state(me: ClassicQ) -> bool:
     return me.round - me.joined >= me.memory
 
 
-def choose(me: ClassicQ) -> Lanes:
+def choose(me: ClassicQ) -> bool:
     if not _has_state(me):
-        return gamble(me, to_real(USUAL_RATIO))
+        me.dice = dice = uniform(me, 0)
+        return dice < USUAL_RATIO
     defect, volunteer = me.q[2 * me.state], me.q[2 * me.state + 1]
     me.worth_defect, me.worth_volunteer = defect, volunteer
     me.weights[0], me.weights[1], me.seen = defect, volunteer, me.state
     return pick(me, (defect, volunteer)) > 0
 
 
-def learn(me: ClassicQ, volunteers: Lanes) -> None:
+def learn(me: ClassicQ, volunteers: int) -> None:
     acted = volunteered(volunteers, me.seat)
-    action = to_whole(acted)
     if _has_state(me):
-        me.choice = action
-        before = where(acted, me.worth_volunteer, me.worth_defect)
-        me.q[2 * me.state + action] = reinforce(me, volunteers, before, to_real(acted))
-    latest = (me.state << me.players) | volunteers if me.observe == ALL else 2 * me.state + action
-    me.state = latest & ((me.rows >> 1) - 1)
+        me.choice = acted
+        before = me.worth_volunteer if acted else me.worth_defect
+        me.q[2 * me.state + acted] = reinforce(me, volunteers, before, share=1.0 if acted else 0.0)
+    # The latest round joins the state, and the oldest drops out.
+    longer = (me.state << me.players) | volunteers if me.observe == ALL else 2 * me.state + acted
+    me.state = longer & (me.rows // 2 - 1)
 
 
 @cache
@@ -84,7 +84,8 @@ def _state_names(moment: Moment, states: Array) -> list[str]:
 
 def explain(moment: Moment) -> Explanation:
     if not moment.has("seen"):
-        told = random.explain(moment)
+        notes = {"own_dice": moment.history["dice"], "own_chance": np.float32([USUAL_RATIO])}
+        told = random.explain(replace(moment, history={**moment.history, **notes}))
         return replace(told, facts=("no state yet",), update="It is still filling its memory.")
     (state,) = _state_names(moment, moment.history["seen"][-1:])
     return explain_pick(moment, int(moment["intended"]), f"state {state}")

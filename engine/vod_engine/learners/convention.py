@@ -5,28 +5,24 @@ leaning plus how well each has lately predicted the others' choices, and follows
 """
 
 from dataclasses import replace
+from typing import TypeVar
 
 from vod_engine.base.parameters import Parameter
 from vod_engine.learners.attraction import FORGETTING
 from vod_engine.learners.convention_reasons import CHEAPEST, CONVENTIONS, NONE, TURNS, explain
 from vod_engine.learners.learner import Learner
-from vod_engine.learners.random import Gambler, gamble
 from vod_engine.learners.reinforcement import TINY
 from vod_engine.rules.lanes import (
-    Lanes,
     Note,
     Notes,
     Real,
-    Table,
     Whole,
-    compiled,
     count_bits,
-    maximum,
-    to_real,
-    to_whole,
-    where,
+    table,
 )
-from vod_engine.rules.seat import normal, volunteered
+from vod_engine.rules.seat import Seat, normal, volunteered
+
+Number = TypeVar("Number", int, float)
 
 PARAMETERS = (
     Parameter(
@@ -61,7 +57,7 @@ PARAMETERS = (
 )  # fmt: skip
 
 
-class Conformist(Gambler):
+class Conformist(Seat):
     faith: Real
     faith_spread: Real
     fairness: Real
@@ -83,7 +79,7 @@ class Conformist(Gambler):
     last_alone: Whole
     passed_over: Whole
     """The others who missed their turn and have not volunteered since."""
-    waited: Table
+    waited = table(lambda players: players)
     """By seat, the rounds since it volunteered."""
     weights: Notes
     hits: Notes
@@ -95,80 +91,75 @@ class Conformist(Gambler):
     q_after: Note
 
 
-@compiled
 def _everyone(me: Conformist) -> int:
     return (1 << me.players) - 1
 
 
-@compiled
-def _of(convention: Lanes, none: Lanes | float, cheapest: Lanes, turns: Lanes) -> Lanes:
-    return where(convention == TURNS, turns, where(convention == CHEAPEST, cheapest, none))
+def _of(convention: int, none: Number, cheapest: Number, turns: Number) -> Number:
+    return turns if convention == TURNS else cheapest if convention == CHEAPEST else none
 
 
 def start(me: Conformist) -> None:
-    me.faith = me.faith + me.faith_spread * normal(me, 1)
-    me.fairness = me.fairness + me.fairness_spread * normal(me, 2)
-    me.due_turns = to_whole(_everyone(me))
+    me.faith += me.faith_spread * normal(me, 1)
+    me.fairness += me.fairness_spread * normal(me, 2)
+    me.due_turns = _everyone(me)
 
 
-@compiled
 def _look_at_costs(me: Conformist) -> None:
-    cheapest, extra = to_whole(0), to_real(0.0)
+    cheapest, extra = 0, 0.0
     for seat in range(me.players):
-        cheapest = cheapest | where(me.costs[seat] == me.lowest_cost, 1 << seat, 0)
-        extra = extra + (me.costs[seat] - me.lowest_cost)
+        if me.costs[seat] == me.lowest_cost:
+            cheapest |= 1 << seat
+        extra += me.costs[seat] - me.lowest_cost
     # The others' mean extra cost as a share of the benefit, up to the whole of it.
-    me.pull = me.thrift * extra / maximum(maximum(me.benefit * (me.players - 1), extra), TINY)
+    me.pull = me.thrift * extra / max(me.benefit * (me.players - 1), extra, TINY)
     me.lowest_payers = cheapest
 
 
-def choose(me: Conformist) -> Lanes:
+def choose(me: Conformist) -> float:
     if me.round == me.costs_since:
         _look_at_costs(me)
     lowest, last = me.lowest_payers, me.last_alone
     me.cheapest_alone = count_bits(lowest) == 1
-    me.due_cheapest = where((lowest & last) != 0, last, lowest)
+    me.due_cheapest = last if lowest & last else lowest
     none = me.record_none
     cheapest = me.faith + me.pull + me.record_cheapest
     turns = me.faith + me.fairness + me.record_turns
-    followed = where(
-        maximum(cheapest, turns) < none, NONE, where(cheapest > turns, CHEAPEST, TURNS)
-    )
+    followed = NONE if max(cheapest, turns) < none else CHEAPEST if cheapest > turns else TURNS
     due = _of(followed, _everyone(me), me.due_cheapest, me.due_turns)
     me.weights[NONE], me.weights[CHEAPEST], me.weights[TURNS] = none, cheapest, turns
     me.followed, me.choice, me.due = followed, followed, due
     me.q_before = _of(followed, none, cheapest, turns)
     share = volunteered(due, me.seat) / count_bits(due)
-    return gamble(me, share + me.lapse * (1 / me.players - share))
+    return share + me.lapse * (1 / me.players - share)
 
 
-@compiled
-def _hits(me: Conformist, theirs: Lanes, due: Lanes) -> Lanes:
+def _hits(me: Conformist, theirs: int, due: int) -> float:
     """How many of the others' choices it gets right, if each of k due players goes 1 time in k."""
     went, size = count_bits(due & theirs), count_bits(due)
     others_due = size - volunteered(due, me.seat)
-    return to_real(me.players - 1 - count_bits(theirs) + (2 * went - others_due) / size)
+    return me.players - 1 - count_bits(theirs) + (2 * went - others_due) / size
 
 
-@compiled
-def _move_the_queue(me: Conformist, volunteers: Lanes) -> None:
+def _move_the_queue(me: Conformist, volunteers: int) -> None:
     due = me.due_turns
-    missed = where((due & (due - 1)) == 0, due, 0) & ~(volunteers | (1 << me.seat))
+    missed = (due if due & (due - 1) == 0 else 0) & ~(volunteers | (1 << me.seat))
     out = (me.passed_over & ~volunteers) | missed
     # Turns need two, so if nobody else is left, earlier misses are forgiven.
-    me.passed_over = out = where((out | (1 << me.seat)) == _everyone(me), missed, out)
-    longest, due = to_real(-1.0), to_whole(0)
+    me.passed_over = out = missed if out | (1 << me.seat) == _everyone(me) else out
+    longest, due = -1.0, 0
     for seat in range(me.players):
-        me.waited[seat] = waited = where(volunteered(volunteers, seat), 0.0, me.waited[seat] + 1)
-        waited = where(volunteered(out, seat), -1.0, waited)
-        due = where(waited > longest, 0, due) | where(waited >= longest, 1 << seat, 0)
-        longest = maximum(longest, waited)
+        me.waited[seat] = waited = 0.0 if volunteered(volunteers, seat) else me.waited[seat] + 1
+        if volunteered(out, seat):
+            waited = -1.0
+        due = (0 if waited > longest else due) | (1 << seat if waited >= longest else 0)
+        longest = max(longest, waited)
     me.due_turns = due
 
 
-def learn(me: Conformist, volunteers: Lanes) -> None:
+def learn(me: Conformist, volunteers: int) -> None:
     theirs, kept = volunteers & ~(1 << me.seat), 1 - me.forgetting
-    none = _hits(me, theirs, to_whole(_everyone(me)))
+    none = _hits(me, theirs, _everyone(me))
     cheapest, turns = _hits(me, theirs, me.due_cheapest), _hits(me, theirs, me.due_turns)
     me.hits[NONE], me.hits[CHEAPEST], me.hits[TURNS] = none, cheapest, turns
     me.record_none = none = kept * me.record_none + none
@@ -176,8 +167,8 @@ def learn(me: Conformist, volunteers: Lanes) -> None:
     me.record_turns = turns = kept * me.record_turns + turns + TINY
     me.leaning = leaning = _of(me.followed, 0.0, me.faith + me.pull, me.faith + me.fairness)
     me.q_after = leaning + _of(me.followed, none, cheapest, turns)
-    alone = (volunteers != 0) & ((volunteers & (volunteers - 1)) == 0)
-    me.last_alone = where(alone, volunteers, me.last_alone)
+    if volunteers != 0 and volunteers & (volunteers - 1) == 0:
+        me.last_alone = volunteers
     _move_the_queue(me, volunteers)
 
 
@@ -191,6 +182,6 @@ LEARNER = Learner(
     choose=choose,
     learn=learn,
     options=lambda values, players: CONVENTIONS,
-    rows=lambda values, players: players,
     explain=explain,
+    die=0,
 )

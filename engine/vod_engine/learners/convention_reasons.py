@@ -35,7 +35,7 @@ def explain(moment: Moment) -> Explanation:
         mode=mode,
         facts=(
             f"hits out of {moment.players - 1}: {scored}",
-            f"dice {moment['dice']:.3f}, chance {moment['chance']:.3f}",
+            f"dice {moment['own_dice']:.3f}, chance {moment['own_chance']:.3f}",
         ),
         weights=moment["weights"],
         chosen=convention,

@@ -10,7 +10,6 @@ from vod_engine.learners.planning import (
     take_step,
 )
 from vod_engine.learners.reinforcement import SCHEME
-from vod_engine.rules.lanes import Lanes, maximum, minimum
 
 HORIZON = Parameter(
     "horizon", "Longest plan", 3,
@@ -23,13 +22,15 @@ def plans(values: Values, players: int) -> list[str]:
     return ["D", *("D" * wait + "C" for wait in range(int(values["horizon"])))]
 
 
-def choose(me: Planner) -> Lanes:
-    plan = next_plan(me, True)
-    return (take_step(me, maximum(plan, 1)) < 1) & (plan > 0)
+def choose(me: Planner) -> bool:
+    """Plan 0 holds back for a round. Plan x lasts x rounds, and volunteers in the last of them."""
+    plan = next_plan(me)
+    rounds_left = take_step(me, length=max(plan, 1))
+    return plan > 0 and rounds_left < 1
 
 
-def learn(me: Planner, volunteers: Lanes) -> None:
-    reinforce_plan(me, volunteers, minimum(me.plan, 1) / maximum(me.plan, 1))
+def learn(me: Planner, volunteers: int) -> None:
+    reinforce_plan(me, volunteers, share=1 / me.plan if me.plan > 0 else 0.0)
 
 
 LEARNER = planning_learner(

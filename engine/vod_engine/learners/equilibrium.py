@@ -4,28 +4,22 @@ With unequal costs there may be no equilibrium in which everybody mixes. The pla
 one with the most mixers, adding them from the cheapest up and treating equal costs alike.
 """
 
-from vod_engine.learners.learner import Explanation, Learner, Moment
-from vod_engine.learners.random import Gambler, dice_sentence, gamble
+from vod_engine.learners.learner import Explanation, Learner, Moment, dice_sentence
 from vod_engine.rules.lanes import (
-    Lanes,
     Note,
     Real,
-    Table,
-    compiled,
     exp,
     log,
-    maximum,
-    minimum,
-    to_real,
-    where,
+    table,
 )
+from vod_engine.rules.seat import Seat
 
 # Stands in for zero in a division.
 NEARLY_FREE = 1e-20
 
 
-class Equilibrium(Gambler):
-    ratios: Table
+class Equilibrium(Seat):
+    ratios = table(lambda players: players)
     """By seat, its cost over the lowest."""
     solved_chance: Real
     solved_mixers: Real
@@ -33,39 +27,40 @@ class Equilibrium(Gambler):
     cost_share: Note
 
 
-@compiled
 def _solve(me: Equilibrium) -> None:
-    lowest = maximum(me.lowest_cost, maximum(me.benefit, 1.0) * NEARLY_FREE)
-    benefit = maximum(me.benefit, NEARLY_FREE)
+    lowest = max(me.lowest_cost, max(me.benefit, 1.0) * NEARLY_FREE)
+    benefit = max(me.benefit, NEARLY_FREE)
     per_lowest, cheapest_share = 1 / lowest, lowest / benefit
     for seat in range(me.players):
-        me.ratios[seat] = maximum(me.costs[seat] * per_lowest, 1.0)
-    product, dearest, mixers = to_real(1.0), to_real(-1.0), to_real(0.0)
+        me.ratios[seat] = max(me.costs[seat] * per_lowest, 1.0)
+    product, dearest, mixers = 1.0, -1.0, 0.0
     for seat in range(me.players):
         # The cheapest player's chance of holding back, to the power m − 1, if the m players who
         # pay no more than this seat all mix. Above 1 there is no such equilibrium.
         cost, power = me.costs[seat], cheapest_share
         for other in range(me.players):
-            power = power * where(me.costs[other] <= cost, me.ratios[other], 1.0)
-        wider = (power <= 1) & (cost < me.benefit) & (cost > dearest)
-        product, dearest = where(wider, power, product), where(wider, cost, dearest)
-    dearest = where(me.lowest_cost > 0, dearest, 0.0)
+            if me.costs[other] <= cost:
+                power *= me.ratios[other]
+        if power <= 1 and dearest < cost < me.benefit:
+            product, dearest = power, cost
+    if me.lowest_cost == 0:
+        dearest = 0.0
     for seat in range(me.players):
-        mixers = mixers + (me.costs[seat] <= dearest)
-    holds_back = exp(log(product) / maximum(mixers - 1, 1.0)) / me.ratios[me.seat]
-    chance = where((mixers < 2) | (me.cost == 0), 1.0, 1 - minimum(holds_back, 1.0))
-    me.solved_chance, me.solved_mixers = where(me.cost <= dearest, chance, 0.0), mixers
+        mixers += me.costs[seat] <= dearest
+    holds_back = exp(log(product) / max(mixers - 1, 1.0)) / me.ratios[me.seat]
+    chance = 1.0 if mixers < 2 or me.cost == 0 else 1 - min(holds_back, 1.0)
+    me.solved_chance, me.solved_mixers = chance if me.cost <= dearest else 0.0, mixers
 
 
-def choose(me: Equilibrium) -> Lanes:
+def choose(me: Equilibrium) -> float:
     if me.round == me.costs_since:
         _solve(me)
-    me.mixers, me.cost_share = me.solved_mixers, me.cost / maximum(me.benefit, NEARLY_FREE)
-    return gamble(me, me.solved_chance)
+    me.mixers, me.cost_share = me.solved_mixers, me.cost / max(me.benefit, NEARLY_FREE)
+    return me.solved_chance
 
 
 def explain(moment: Moment) -> Explanation:
-    chance, mixers = moment["chance"], int(moment["mixers"])
+    chance, mixers = moment["own_chance"], int(moment["mixers"])
     if 0 < chance < 1:
         why = dice_sentence(moment)
         fact = f"{mixers} players mix so that none gains by switching"
@@ -92,6 +87,6 @@ LEARNER = Learner(
     parameters=(),
     memory=Equilibrium,
     choose=choose,
-    rows=lambda values, players: players,
     explain=explain,
+    die=0,
 )

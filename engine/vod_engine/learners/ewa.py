@@ -1,20 +1,22 @@
 """Camerer and Ho's experience-weighted attraction: reinforcement and belief learning in one."""
 
 from vod_engine.base.parameters import Parameter
-from vod_engine.learners.attraction import FORGETTING, Attracted, explain_gamble, revalue
+from vod_engine.learners.attraction import (
+    FORGETTING,
+    SENSITIVITY,
+    Attracted,
+    explain_gamble,
+    revalue,
+    worths,
+)
 from vod_engine.learners.learner import Explanation, Learner, Moment
-from vod_engine.learners.random import gamble
 from vod_engine.learners.reasons import shown
 from vod_engine.learners.reinforcement import TINY
-from vod_engine.rules.lanes import Lanes, Note, Real, exp, where
+from vod_engine.rules.lanes import Note, Real, exp
 from vod_engine.rules.seat import payoff, volunteered
 
 PARAMETERS = (
-    Parameter(
-        "sensitivity", "Sensitivity", 0.1,
-        "How sharply a point of difference in attraction tips the choice.", "λ",
-        high=1000, usual=(0, 0.5),
-    ),
+    SENSITIVITY,
     Parameter(
         "imagination", "Imagination", 0.5,
         "The weight on what the action not taken would have earned.", "μ",
@@ -41,11 +43,11 @@ class Ewa(Attracted):
     experience_after: Note
 
 
-def choose(me: Ewa) -> Lanes:
-    return gamble(me, 1 / (1 + exp(me.sensitivity * (me.worth_defect - me.worth_volunteer))))
+def choose(me: Ewa) -> float:
+    return 1 / (1 + exp(me.sensitivity * (me.worth_defect - me.worth_volunteer)))
 
 
-def learn(me: Ewa, volunteers: Lanes) -> None:
+def learn(me: Ewa, volunteers: int) -> None:
     acted, reward = volunteered(volunteers, me.seat), payoff(me, volunteers, me.seat)
     forgone = payoff(me, volunteers ^ (1 << me.seat), me.seat)
     past = (1 - me.forgetting) * me.experience
@@ -53,8 +55,8 @@ def learn(me: Ewa, volunteers: Lanes) -> None:
     me.reward, me.forgone = reward, forgone
     me.experience_before, me.experience_after = me.experience, experience
     me.experience, share = experience, 1 / experience
-    taken = past * where(acted, me.worth_volunteer, me.worth_defect) + reward
-    other = past * where(acted, me.worth_defect, me.worth_volunteer) + me.imagination * forgone
+    taken, other = worths(me, acted)
+    taken, other = past * taken + reward, past * other + me.imagination * forgone
     revalue(me, acted, taken * share + TINY, other * share + TINY)
 
 
@@ -75,4 +77,5 @@ LEARNER = Learner(
     choose=choose,
     learn=learn,
     explain=explain,
+    die=0,
 )

@@ -1,38 +1,32 @@
 """Loads users' own learners, one Python file each. A study can name one, but never bring one."""
 
-import hashlib
+import ast
 import os
-import re
-import sys
-import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib.util import decode_source
 from pathlib import Path
-from types import ModuleType
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.folders import data_folder
-from vod_engine.base.parameters import Parameter
+from vod_engine.learners.declaration import check_learner
+from vod_engine.learners.fingerprint import fingerprint
+from vod_engine.learners.guards import LINES_TO_LOAD, guard, guarded
+from vod_engine.learners.importer import Importer
 from vod_engine.learners.learner import Learner
-from vod_engine.rules.layout import PLACES, fields_of
+from vod_engine.rules.layout import NamedError, fields_of
+from vod_engine.rules.source import LearnerError, located
 
-NAME = re.compile(r"[a-z][a-z0-9_-]*")
-# A parameter becomes a flag and a column, so it cannot share a name with one that exists.
-RESERVED = frozenset(
-    {"help", "model", "preset", "study", "costs", "condition", "figure", "out", "force", "workers"}
-    | {"seed", "stream", "protocol", "rounds", "games", "game", "id", "rmse", "nrmse", "r2"}
-    | {"target", "decision", "volunteer", "hold", "match", "folds", "effort", "models"}
-    | {"scheduler", "dry_run", "axis", "export"}
-    | PLACES.keys()
-)
+NO_LEARNER = "It has no learner, so end it with LEARNER = kit.Learner(...)."
+# Where a name is most likely to be declared, the likeliest first.
+_DECLARING = (ast.Constant, ast.Name, ast.FunctionDef, ast.ClassDef, ast.keyword)
 
 
 @dataclass(frozen=True)
 class Problem:
     path: Path
     reason: str
+    helpers: tuple[Path, ...] = ()
+    """The modules that it had imported by then."""
 
     def __str__(self) -> str:
         return f"{self.path} was left out: {self.reason}"
@@ -42,64 +36,69 @@ def own_folder() -> Path:
     return data_folder() / "learners"
 
 
+def listed_folders() -> list[Path]:
+    listed = filter(None, os.environ.get("VOD_LAB_LEARNERS", "").split(os.pathsep))
+    return [Path(folder).expanduser() for folder in listed]
+
+
 def load_own(taken: Collection[str]) -> tuple[dict[str, Learner], tuple[Problem, ...]]:
     """The learners in the user's folder and in those that VOD_LAB_LEARNERS lists."""
-    listed = filter(None, os.environ.get("VOD_LAB_LEARNERS", "").split(os.pathsep))
-    folders = [Path(folder).expanduser() for folder in listed]
+    folders = listed_folders()
     missing = "VOD_LAB_LEARNERS names it, but it is not a folder."
     problems = [Problem(folder, missing) for folder in folders if not folder.is_dir()]
     found: dict[str, Learner] = {}
+    imported: set[Path] = set()
     for folder in dict.fromkeys(each.resolve() for each in [own_folder(), *folders]):
         for path in sorted(folder.glob("[!._]*.py")):
+            importer = Importer(path)
             try:
-                learner = _load(path, decode_source(path.read_bytes()))
-                if learner.name in taken or learner.name in found:
-                    raise InputError(f"Another model is named '{learner.name}'. Rename this one.")
+                learner = _load(importer, {*taken, *found})
                 found[learner.name] = learner
-            except (Exception, SystemExit) as error:  # the file may raise anything
-                problems.append(Problem(path, _reason(error, path)))
-    return found, tuple(problems)
+            except InputError as error:
+                problems.append(Problem(path, str(error), tuple(importer.texts)[1:]))
+            imported.update(list(importer.texts)[1:])
+    real = (each for each in problems if not (each.path in imported and NO_LEARNER in each.reason))
+    return found, tuple(real)
 
 
-@cache
-def _load(path: Path, source: str) -> Learner:
-    # Not imported, since Python's bytecode cache can miss an edit made within the same second.
-    module = ModuleType(f"vod_learner_{hashlib.sha256(source.encode()).hexdigest()[:12]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec"), vars(module))
-    learner = getattr(module, "LEARNER", None)
-    if not isinstance(learner, Learner):
-        raise InputError("It has no learner. End it with LEARNER = Learner(...).")
-    _check(learner)
-    return replace(learner, source=source)
-
-
-def _check(learner: Learner) -> None:
-    if not NAME.fullmatch(learner.name):
-        raise InputError(
-            f"Write the name {learner.name!r} in a-z, digits, - and _, a letter first."
+def _load(importer: Importer, taken: Collection[str]) -> Learner:
+    path = importer.path
+    with guarded(path, LINES_TO_LOAD):
+        learner = getattr(importer.run(), "LEARNER", None)
+        if not isinstance(learner, Learner):
+            raise InputError(NO_LEARNER)
+        try:
+            check_learner(learner)
+            if learner.name in taken:
+                sentence = f"Another model is named '{learner.name}', so rename this one."
+                raise NamedError(learner.name, sentence)
+        except NamedError as error:
+            raise LearnerError(located(*_find(error.name, importer.texts), error)) from None
+        layout = [(each.name, each.kind, each.columns) for each in fields_of(learner.memory)]
+        rules = learner.start, learner.choose, learner.learn, learner.die, layout
+        return replace(
+            learner,
+            parameters=tuple(learner.parameters),
+            options=guard(learner.options, path),
+            rows=guard(learner.rows, path),
+            explain=guard(learner.explain, path),
+            table=guard(learner.table, path),
+            source="\0".join(importer.texts.values()),
+            files=tuple(importer.texts),
+            fingerprint=fingerprint(learner.memory, *rules),
         )
-    if isinstance(learner.parameters, Parameter):
-        raise InputError("parameters must be a tuple. Write a single one as (PARAMETER,).")
-    kinds = {field.name: field.kind for field in fields_of(learner.memory)}
-    if not PLACES.keys() <= kinds.keys():
-        raise InputError(f"{learner.memory.__name__} must be a subclass of Seat.")
-    for each in learner.parameters:
-        if each.name in RESERVED:
-            raise InputError(f"VOD Lab uses the name '{each.name}' itself. Rename that parameter.")
-        if kinds.get(each.name) != ("real" if each.is_real else "int"):
-            raise InputError(
-                f"The parameter '{each.name}', whose default is {each.default!r}, needs the field "
-                f"'{each.name}: {'Real' if each.is_real else 'int'}' in {learner.memory.__name__}."
-            )
-        for value in (each.default, *(each.usual or ())):
-            each.check(value)
 
 
-def _reason(error: BaseException, path: Path) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [f" (line {frame.lineno})" for frame in frames if frame.filename == str(path)]
-    return f"{type(error).__name__}: {error}{lines[-1] if lines else ''}."
+def _find(name: str, texts: Mapping[Path, str]) -> tuple[Path, int | None]:
+    """The file and line that declare a name."""
+    for path, text in texts.items():
+        places = [
+            (_DECLARING.index(type(node)), getattr(node, "lineno", 0))
+            for node in ast.walk(ast.parse(text))
+            if isinstance(node, _DECLARING)
+            and not isinstance(getattr(node, "ctx", None), ast.Load)
+            and name in (getattr(node, part, None) for part in ("value", "id", "name", "arg"))
+        ]
+        if places:
+            return path, min(places)[1]
+    return next(iter(texts)), None

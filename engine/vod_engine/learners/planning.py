@@ -5,7 +5,7 @@ from functools import partial
 from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.reasons import explain_pick, explain_update
 from vod_engine.learners.reinforcement import Reinforcer, pick, reinforce, start
-from vod_engine.rules.lanes import Lanes, Note, Whole, compiled, where
+from vod_engine.rules.lanes import Note, Whole
 
 
 class Planner(Reinforcer):
@@ -16,29 +16,25 @@ class Planner(Reinforcer):
     rounds_left: Note
 
 
-@compiled
-def next_plan(me: Planner, may_have_ended: bool) -> Lanes:
+def next_plan(me: Planner, may_have_ended: bool = True) -> int:
     """The plan in play, or a new one where that has run out."""
     if may_have_ended:
-        me.plan = where(me.left == 0, pick(me, me.q), me.plan)
+        me.plan = pick(me, me.q) if me.left == 0 else me.plan
     me.choice = me.plan
     return me.plan
 
 
-@compiled
-def take_step(me: Planner, length: Lanes) -> Lanes:
+def take_step(me: Planner, length: int) -> int:
     """The rounds left after this one, in a plan of this length."""
-    me.left = where(me.left == 0, length, me.left) - 1
+    me.left = (length if me.left == 0 else me.left) - 1
     me.rounds_left = me.left
     return me.left
 
 
-@compiled
-def reinforce_plan(me: Planner, volunteers: Lanes, share: Lanes) -> None:
+def reinforce_plan(me: Planner, volunteers: int, share: float) -> None:
     for plan in range(me.options):
         me.weights[plan] = me.q[plan]
-    playing = me.plan
-    me.q[playing] = reinforce(me, volunteers, me.q[playing], share)
+    me.q[me.plan] = reinforce(me, volunteers, me.q[me.plan], share)
 
 
 def explain(moment: Moment) -> Explanation:

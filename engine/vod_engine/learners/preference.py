@@ -1,7 +1,7 @@
 """Social preference: what a round feels like to a player, given everyone's payoffs."""
 
 from vod_engine.base.parameters import Parameter
-from vod_engine.rules.lanes import Lanes, Real, compiled, to_real, where
+from vod_engine.rules.lanes import Real
 from vod_engine.rules.seat import Seat, payoff
 
 SELFISH, ALTRUISTIC, GRADED = range(3)
@@ -36,6 +36,8 @@ PREFERENCE = (
 
 
 class Feeling(Seat):
+    """A seat with the fields of the parameters in `PREFERENCE`."""
+
     preference: int
     own_weight: Real
     others_weight: Real
@@ -43,32 +45,31 @@ class Feeling(Seat):
     failure: Real
 
 
-@compiled
-def felt_reward(me: Feeling, volunteers: Lanes) -> Lanes:
+def felt_reward(me: Feeling, volunteers: int) -> float:
+    """The reward that `me` feels after a round with these `volunteers`."""
     own = reward = payoff(me, volunteers, me.seat)
     if me.preference != SELFISH:
-        total = gaps = to_real(0.0)
+        total = gaps = 0.0
         for seat in range(me.players):
             theirs = payoff(me, volunteers, seat)
-            total = total + theirs
-            gaps = gaps + abs(own - theirs)
+            total += theirs
+            gaps += abs(own - theirs)
         if me.preference == ALTRUISTIC:
             reward = total / me.players
         else:
             social = me.others_weight * (total - own) - me.equality_weight * gaps
             reward = me.own_weight * own + social / (me.players - 1)
-    return where(volunteers == 0, me.failure, reward)
+    return me.failure if volunteers == 0 else reward
 
 
-@compiled
-def best_case(me: Feeling, share: Lanes) -> Lanes:
+def best_case(me: Feeling, share: float) -> float:
     """E: the best-case reward a round of a plan that volunteers in this share of its rounds."""
-    own: Lanes = me.benefit - me.cost * share
+    own = me.benefit - me.cost * share
     if me.preference == SELFISH:
         return own
-    group: Lanes = me.benefit - me.lowest_cost / me.players
+    group = me.benefit - me.lowest_cost / me.players
     if me.preference == ALTRUISTIC:
         return group
     # Graded weights, restated as weights on own payoff and on the group's mean.
     each_other = me.others_weight / (me.players - 1)
-    return to_real((me.own_weight - each_other) * own + each_other * me.players * group)
+    return (me.own_weight - each_other) * own + each_other * me.players * group

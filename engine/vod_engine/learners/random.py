@@ -1,9 +1,9 @@
 """Random volunteers with a fixed probability: the thesis's control (Nunner 2017, 5.3.1)."""
 
 from vod_engine.base.parameters import Parameter
-from vod_engine.learners.learner import Explanation, Learner, Moment
-from vod_engine.rules.lanes import Lanes, Note, Real, compiled
-from vod_engine.rules.seat import Seat, uniform
+from vod_engine.learners.learner import Explanation, Learner, Moment, dice_sentence
+from vod_engine.rules.lanes import Real
+from vod_engine.rules.seat import Seat
 
 USUAL_RATIO = 0.33
 RATIO = Parameter(
@@ -11,39 +11,19 @@ RATIO = Parameter(
 )
 
 
-class Gambler(Seat):
-    dice: Note
-    chance: Note
-
-
-class Random(Gambler):
+class Random(Seat):
     ratio: Real
 
 
-@compiled
-def gamble(me: Gambler, chance: Lanes) -> Lanes:
-    """Volunteer with this chance."""
-    dice = uniform(me, 0)
-    me.dice, me.chance = dice, chance
-    return dice < chance
-
-
-def choose(me: Random) -> Lanes:
-    return gamble(me, me.ratio)
-
-
-def dice_sentence(moment: Moment) -> str:
-    side = "below" if moment["intended"] else "not below"
-    return (
-        f"The dice showed {moment['dice']:.3f}, {side} {moment['chance']:.3f}, so it {moment.verb}."
-    )
+def choose(me: Random) -> float:
+    return me.ratio
 
 
 def explain(moment: Moment) -> Explanation:
     return Explanation(
         why=dice_sentence(moment),
         mode="rolled the dice",
-        weights=(1 - moment["chance"], moment["chance"]),
+        weights=(1 - moment["own_chance"], moment["own_chance"]),
         chosen=int(moment["intended"]),
         update="It learns nothing.",
     )
@@ -57,4 +37,5 @@ LEARNER = Learner(
     memory=Random,
     choose=choose,
     explain=explain,
+    die=0,
 )

@@ -4,19 +4,16 @@ A player holds a propensity Q for each plan, picks a plan by one of four explora
 after every round moves that plan's Q towards the reward plus the plan's discounted best case.
 """
 
+from collections.abc import Sequence
+
 from vod_engine.base.parameters import Parameter
 from vod_engine.learners.preference import PREFERENCE, Feeling, best_case, felt_reward
 from vod_engine.rules.lanes import (
-    Lanes,
     LateTable,
     Note,
     Notes,
     Real,
-    compiled,
-    maximum,
     to_real,
-    to_whole,
-    where,
 )
 from vod_engine.rules.seat import random_bits, to_normal
 
@@ -25,7 +22,7 @@ NORMAL = 1
 # Keeps ε clear of subnormal floats, which are slow, and lets noise break a tie at Q = 0 or ε = 0.
 TINY = 2.0**-60
 
-Worth = Lanes | tuple[Lanes, ...]
+Worth = Sequence[float]
 
 SCHEME = (
     Parameter(
@@ -89,41 +86,37 @@ def start(me: Reinforcer) -> None:
         me.q[row] = me.initial
 
 
-@compiled
-def pick(me: Reinforcer, worth: Worth) -> Lanes:
+def pick(me: Reinforcer, worth: Worth) -> int:
     """The plan that the exploration scheme takes, given what each is worth."""
     best = worth[0]
     for plan in range(1, len(worth)):
-        best = maximum(best, worth[plan])
+        best = max(best, worth[plan])
     if me.exploration & NOISE:
         return _pick_through_noise(me, worth, best)
     return _pick_greedily(me, worth, best)
 
 
-@compiled
-def _pick_greedily(me: Reinforcer, worth: Worth, best: Lanes) -> Lanes:
+def _pick_greedily(me: Reinforcer, worth: Worth, best: float) -> int:
     plans, bits = len(worth), random_bits(me, 0)
     dice = to_real((bits >> 15) | 1) * 2.0**-17
     me.dice = dice
     if plans == 2:  # the same choice as the loops below make, in half the time
         lead = worth[1] - worth[0]
-        lead = where(lead == 0, to_real(bits & 0x8000), where(dice < me.epsilon, -lead, lead))
-        return to_whole(lead > 0)
-    leaders = to_whole(0)
-    for plan in range(plans):
-        leaders = leaders + (worth[plan] == best)
-    explores = (dice < me.epsilon) & (leaders < plans)
-    skip = ((bits & 0xFFFF) * where(explores, plans - leaders, leaders)) >> 16
-    chosen = to_whole(0)
+        lead = bits & 0x8000 if lead == 0 else -lead if dice < me.epsilon else lead
+        return int(lead > 0)
+    leaders = sum(each == best for each in worth)
+    explores = dice < me.epsilon and leaders < plans
+    # One of the leaders by lot or, when it explores, one of the rest.
+    skip = ((bits & 0xFFFF) * (plans - leaders if explores else leaders)) >> 16
+    chosen = 0
     for plan in range(plans - 1):
-        skip = skip - ((worth[plan] == best) ^ explores)
-        chosen = chosen + (skip >= 0)
+        skip -= (worth[plan] == best) ^ explores
+        chosen += skip >= 0
     return chosen
 
 
-@compiled
-def _pick_through_noise(me: Reinforcer, worth: Worth, best: Lanes) -> Lanes:
-    chosen, top, bits = to_whole(0), to_real(-1e30), to_whole(0)
+def _pick_through_noise(me: Reinforcer, worth: Worth, best: float) -> int:
+    chosen, top, bits = 0, -1e30, 0
     size = me.epsilon * 2.0**-31
     for plan in range(len(worth)):
         # A die's two halves serve two plans, each read as a signed number within ±2^31.
@@ -134,18 +127,17 @@ def _pick_through_noise(me: Reinforcer, worth: Worth, best: Lanes) -> Lanes:
         me.noise[plan] = draw * size
         # Q(1 + ρ) less the best Q, so that rounding never swallows the noise between leaders.
         felt = (worth[plan] - best) + (worth[plan] * size + TINY * TINY) * draw
-        chosen = where(felt > top, plan, chosen)
-        top = maximum(felt, top)
+        if felt > top:
+            chosen, top = plan, felt
     return chosen
 
 
-@compiled
-def reinforce(me: Reinforcer, volunteers: Lanes, before: Lanes, share: Lanes) -> Lanes:
+def reinforce(me: Reinforcer, volunteers: int, before: float, share: float) -> float:
     """The new propensity of the plan in play, which volunteers in this share of its rounds."""
     reward, expected = felt_reward(me, volunteers), best_case(me, share)
-    after: Lanes = before + me.alpha * (reward + me.gamma * expected - before)
+    after = before + me.alpha * (reward + me.gamma * expected - before)
     me.reward, me.expected, me.q_before, me.q_after = reward, expected, before, after
     me.rate = me.epsilon
     if me.exploration & DECREASING:
-        me.epsilon = maximum(me.epsilon * me.decay, TINY)
+        me.epsilon = max(me.epsilon * me.decay, TINY)
     return after

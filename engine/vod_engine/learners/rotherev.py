@@ -1,12 +1,11 @@
 """Roth–Erev reinforcement: each action is as likely as its share of the rewards so far."""
 
 from vod_engine.base.parameters import Parameter
-from vod_engine.learners.attraction import FORGETTING, Attracted, explain_gamble, revalue
+from vod_engine.learners.attraction import FORGETTING, Attracted, explain_gamble, revalue, worths
 from vod_engine.learners.learner import Explanation, Learner, Moment
-from vod_engine.learners.random import gamble
 from vod_engine.learners.reasons import shown
 from vod_engine.learners.reinforcement import SCHEME, TINY
-from vod_engine.rules.lanes import Lanes, Real, maximum, minimum, where
+from vod_engine.rules.lanes import Real
 from vod_engine.rules.seat import payoff, volunteered
 
 INITIAL = next(each for each in SCHEME if each.name == "initial")
@@ -22,21 +21,22 @@ class RothErev(Attracted):
 
 
 def start(me: RothErev) -> None:
-    me.worth_defect = me.worth_volunteer = maximum(me.initial, TINY)
+    me.worth_defect = me.worth_volunteer = max(me.initial, TINY)
 
 
-def choose(me: RothErev) -> Lanes:
-    return gamble(me, me.worth_volunteer / (me.worth_defect + me.worth_volunteer))
+def choose(me: RothErev) -> float:
+    return me.worth_volunteer / (me.worth_defect + me.worth_volunteer)
 
 
-def learn(me: RothErev, volunteers: Lanes) -> None:
+def learn(me: RothErev, volunteers: int) -> None:
     acted, kept = volunteered(volunteers, me.seat), 1 - me.forgetting
     # Rewards count from the worst payoff, so that no propensity turns negative.
-    reward = payoff(me, volunteers, me.seat) - minimum(me.benefit - me.cost, 0.0)
-    taken = kept * where(acted, me.worth_volunteer, me.worth_defect) + (1 - me.spillover) * reward
-    other = kept * where(acted, me.worth_defect, me.worth_volunteer) + me.spillover * reward
+    reward = payoff(me, volunteers, me.seat) - min(me.benefit - me.cost, 0.0)
+    taken, other = worths(me, acted)
+    taken = kept * taken + (1 - me.spillover) * reward
+    other = kept * other + me.spillover * reward
     me.reward = reward
-    revalue(me, acted, maximum(taken, TINY), maximum(other, TINY))
+    revalue(me, acted, max(taken, TINY), max(other, TINY))
 
 
 def explain(moment: Moment) -> Explanation:
@@ -56,4 +56,5 @@ LEARNER = Learner(
     choose=choose,
     learn=learn,
     explain=explain,
+    die=0,
 )

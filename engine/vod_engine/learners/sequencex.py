@@ -12,7 +12,7 @@ from vod_engine.learners.planning import (
     take_step,
 )
 from vod_engine.learners.reinforcement import SCHEME
-from vod_engine.rules.lanes import Lanes, count_bits, to_whole
+from vod_engine.rules.lanes import count_bits
 
 HORIZON = Parameter(
     "horizon", "Plan length", 3, "The rounds in every plan. There are 2^X plans.", "X",
@@ -25,14 +25,15 @@ def plans(values: Values, players: int) -> list[str]:
     return ["".join(plan) for plan in product("DC", repeat=int(values["horizon"]))]
 
 
-def choose(me: Planner) -> Lanes:
+def choose(me: Planner) -> bool:
     # Plans are equally long, so they end together in all games.
-    plan = next_plan(me, (me.round - me.joined) % me.horizon == 0)
-    return ((plan >> take_step(me, to_whole(me.horizon))) & 1) > 0
+    plan = next_plan(me, may_have_ended=(me.round - me.joined) % me.horizon == 0)
+    rounds_left = take_step(me, length=me.horizon)
+    return (plan >> rounds_left) & 1 > 0
 
 
-def learn(me: Planner, volunteers: Lanes) -> None:
-    reinforce_plan(me, volunteers, count_bits(me.plan) / me.horizon)
+def learn(me: Planner, volunteers: int) -> None:
+    reinforce_plan(me, volunteers, share=count_bits(me.plan) / me.horizon)
 
 
 LEARNER = planning_learner(

@@ -15,7 +15,10 @@ Each seat has three things of its own:
         PLAYED       address of this seat's part of played
         WORDS        words of played in a chunk
         TRACE        address of this round's notes, or 0 when nothing is recorded
-        FIELDS...    a slot for each field: an int's value, a table's first row or a note's place
+        FAULT        address of the block's fault
+        STOP         address of the flag that another thread sets to end the games
+        FIELDS...    a slot for each field: an int's value, a table's first row or a note's place;
+                     after a table with a shape of its own, another for its number of rows
 
     memory  int32[chunk, row, lane]
         first the game's key (KEY_ROWS rows) and every other Real and Whole, a row each
@@ -30,6 +33,8 @@ The seats of a block share the rest:
     played      int32[seat, chunk, word, lane]  a bit a round, 32 rounds a word, from word 1 on
     keys        uint64[game]                    the key that a game's dice are hashed from
     cells       int64[game]                     the setting and condition that a game belongs to
+    fault       int64[3]                        the address of a sentence on a rule's mistake, or 0,
+                                                and the bits of two float64 that go into it
     scratch     int32[4, row, lane]             for scoring: each chunk's lengths and strong
                                                 seats, the counts, 32 rounds of played, their marks
 
@@ -41,11 +46,12 @@ from functools import cache
 from typing import get_type_hints
 
 from vod_engine.base.errors import InputError
+from vod_engine.rules.lanes import Shape
 from vod_engine.rules.seat import Seat
 
 # A header is one int64 array. These slots come first; each field's own follow.
-STEP, MEMORY, ROWS, CHUNKS, VOLUNTEERS, PLAYED, WORDS, TRACE, FIELDS = range(9)
-HEADER_SIZE = 96
+STEP, MEMORY, ROWS, CHUNKS, VOLUNTEERS, PLAYED, WORDS, TRACE, FAULT, STOP, FIELDS = range(11)
+HEADER_SIZE = 104
 START, CHOOSE, LEARN = range(3)
 KEY_ROWS = 2
 TABLES = {"table": 0, "late table": 2}
@@ -54,33 +60,62 @@ Fixed = tuple[tuple[int, int], ...]
 """Header slots whose values are compiled in."""
 
 
+class NamedError(InputError):
+    """A mistake in a declaration, with the name by which its line can be found."""
+
+    def __init__(self, name: str, sentence: str) -> None:
+        super().__init__(sentence)
+        self.name = name
+
+
 @dataclass(frozen=True)
 class Field:
     name: str
     kind: str
     place: int
     """A real's or whole's row. For the rest, the header slot with the value or the first row."""
+    shape: Shape | None = None
+    """Of a table that declares its own."""
+
+    @property
+    def columns(self) -> int | None:
+        return self.shape.columns if self.shape else None
+
+    @property
+    def length_slot(self) -> int:
+        """The header slot that says how many rows a table or notes have."""
+        if self.shape:
+            return self.place + 1
+        shared = "options" if self.kind == "notes" else "rows"
+        return PLACES["players" if self.name == "costs" else shared]
 
 
 @cache
 def fields_of(memory: type) -> tuple[Field, ...]:
     """Seat's own fields come first, so they have the same places in every learner."""
+    shapes = {n: each for n in dir(memory) if isinstance(each := getattr(memory, n), Shape)}
     fields = []
     row, slot = 0, FIELDS
-    for name, hint in get_type_hints(memory, include_extras=True).items():
+    for name, hint in (get_type_hints(memory, include_extras=True) | shapes).items():
         kind = "int" if hint is int else getattr(hint, "__metadata__", [None])[0]
-        if kind is None:
-            raise InputError(
-                f"{memory.__name__}.{name} must be a Real, Whole, Table, Note, Notes or int."
-            )
-        if kind in ("real", "whole"):
+        if name in shapes:
+            fields.append(Field(name, "table", slot, shapes[name]))
+            slot += 2
+        elif kind in ("real", "whole"):
             fields.append(Field(name, kind, row))
             row += 1
-        else:
+        elif kind in ("int", "note", "notes", *TABLES):
             fields.append(Field(name, kind, slot))
             slot += 1
+        else:
+            raise NamedError(
+                name,
+                f"Declare it as '{name}: kit.Real', or with kit.Whole, kit.Note, kit.Notes or int, "
+                f"or as '{name} = kit.table(4)'.",
+            )
     if slot > HEADER_SIZE:
-        raise InputError(f"{memory.__name__} has too many tables, notes and int fields.")
+        name = memory.__name__
+        raise NamedError(name, f"{name} has too many tables, notes and int fields.")
     return tuple(fields)
 
 

@@ -3,17 +3,16 @@
 from vod_engine.rules.lanes import (
     Lanes,
     Note,
-    Operand,
     Real,
     Table,
     Whole,
-    compiled,
     log,
-    maximum,
     sqrt,
     to_real,
     where,
 )
+
+NO_SEAT = 15
 
 
 class Seat:
@@ -45,34 +44,28 @@ class Seat:
     """Every seat's cost."""
     intended: Note
     """What it chose, before a fork or a person overruled it."""
+    own_chance: Note
+    """What `choose` returned, with a yes as 1 and a no as 0."""
+    own_dice: Note
+    """The number that settled it, if that was a chance."""
 
 
-@compiled
 def volunteered(volunteers: Lanes, seat: int) -> Lanes:
-    """Whether a seat is among a round's volunteers, which are held as one bit a seat."""
-    return to_mask(volunteers & (1 << seat))
+    """Whether `seat` is among a round's `volunteers`, which are held as one bit a seat."""
+    return volunteers & (1 << seat) != 0
 
 
-@compiled
-def to_mask(bits: Lanes) -> Lanes:
-    mask: Lanes = bits != 0
-    return mask
-
-
-@compiled
-def payoff_rule(provided: Lanes, paid: Lanes, benefit: Operand, cost: Lanes) -> Lanes:
+def payoff_rule(provided: Lanes, paid: Lanes, benefit: Lanes, cost: Lanes) -> Lanes:
     """The Volunteer's Dilemma."""
     return where(provided, benefit - where(paid, cost, 0.0), 0.0)
 
 
-@compiled
 def payoff(me: Seat, volunteers: Lanes, seat: int) -> Lanes:
-    """What a seat earned in a round with these volunteers."""
+    """What `seat` earns in the game of `me`, in a round with these `volunteers`."""
     paid = volunteered(volunteers, seat)
-    return payoff_rule(to_mask(volunteers), paid, me.benefit, me.costs[seat])
+    return payoff_rule(volunteers != 0, paid, me.benefit, me.costs[seat])
 
 
-@compiled
 def random_bits(me: Seat, die: int) -> Lanes:
     """32 bits that depend only on the game's key, the seat, the round and the die (0 to 255)."""
     # Hash the round, seat and die first, or rounds with similar numbers would get related dice.
@@ -81,34 +74,39 @@ def random_bits(me: Seat, die: int) -> Lanes:
     salt ^= salt >> 15
     mixed = (me.key_low ^ salt) * 0x21F0AAAD
     mixed = (mixed ^ (mixed >> 15) ^ me.key_high) * 0x735A2D97
-    bits: Lanes = mixed ^ (mixed >> 16)
-    return bits
+    return mixed ^ (mixed >> 16)
 
 
-@compiled
 def uniform(me: Seat, die: int) -> Lanes:
-    """A number from 0 up to 1. The same die gives the same number until the next round."""
+    """A number from 0 up to 1. Each `die` gives `me` the same number until the next round."""
     return to_real(random_bits(me, die) >> 8) * 2.0**-24
 
 
-@compiled
 def to_normal(centred: Lanes) -> Lanes:
     """A standard normal from a uniform on (−1, 1), to 0.0005 (Abramowitz and Stegun 26.2.23)."""
-    t = sqrt(-2 * log(maximum(1 - abs(centred), 2.0**-23) * 0.5))
+    t = sqrt(-2 * log(max(1 - abs(centred), 2.0**-23) * 0.5))
     above = 2.515517 + t * (0.802853 + t * 0.010328)
     below = 1 + t * (1.432788 + t * (0.189269 + t * 0.001308))
     size = t - above / below
-    return where(centred < 0, -size, size)
+    return -size if centred < 0 else size
 
 
-@compiled
 def normal(me: Seat, die: int) -> Lanes:
-    """A standard normal number."""
+    """A standard normal number. Each `die` gives `me` the same one until the next round."""
     return to_normal(to_real((random_bits(me, die) >> 8) | 1) * 2.0**-23 - 1)
 
 
-def game_payoffs(actions: Lanes, benefit: Operand, costs: Lanes) -> Lanes:
+def settle(me: Seat, chance: Lanes, die: int | None) -> Lanes:
+    """Whether to volunteer, given the chance that `choose` returned."""
+    if die is None:
+        # A die of a seat that no group has, so that no draw in the rules can be tied to this one.
+        die = ((NO_SEAT - me.seat) << 8) + me.seat
+    me.own_dice = dice = uniform(me, die)
+    return dice < chance
+
+
+def game_payoffs(actions: Lanes, benefit: Lanes, costs: Lanes) -> Lanes:
     """Payoffs by round and seat of a game that has been played; NaN where a choice is missing."""
     paid = actions > 0
-    earned = payoff_rule(to_mask(paid.sum(axis=-1, keepdims=True)), paid, benefit, costs)
+    earned = payoff_rule(paid.any(axis=-1, keepdims=True), paid, benefit, costs)
     return where(actions.min(axis=-1, keepdims=True) < 0, float("nan"), earned)

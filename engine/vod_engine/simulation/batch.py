@@ -107,10 +107,10 @@ def play_cells(
     job = Work(inputs, seed, cells.ids, strong, games, by_game, rounds, counts, kept)
 
     def play_task(first: int) -> int:
-        block, last = Block(plans, chunks, rounds), min(first + task_size, total)
-        stop = stop_flag()
-        play(job, block.room(len(counts), stop), first, last)
-        if stop is not None and stop[0]:
+        block, last = Block(plans, chunks, rounds, stop_flag()), min(first + task_size, total)
+        play(job, block.room(len(counts)), first, last)
+        block.check()
+        if block.stop[0]:
             raise CancelledError
         return last
 
@@ -123,7 +123,8 @@ def play_cells(
     firsts = range(0, total, task_size)
     brief = work * chunks * WIDTH <= DECISIONS_A_TASK and (workers == 1 or len(firsts) == 1)
     # Compiled code cannot be interrupted, so a long game never runs on the thread that waits.
-    if brief or stop_flag() is not None:
+    # Nor does a user's learner, whose loops may take any time.
+    if (brief and not any(plan.learner.source for plan in plans)) or stop_flag() is not None:
         for first in firsts:
             done = play_task(first)
             report()

@@ -1,13 +1,17 @@
 """Plays one game through the kernel with its notes switched on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from typing import Any
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.games.game import Game
 from vod_engine.simulation.batch import game_id
 from vod_engine.simulation.recording import Recording, Stint
+from vod_engine.simulation.threads import interruptibly, stop_flag
 from vod_engine.studies.changes import Force, Fork, Newcomer, NewCosts
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
@@ -17,14 +21,21 @@ FIRST_PART = 5_000
 
 
 class _Recorder:
-    def __init__(self, study: Study, fork: Fork | None) -> None:
+    compiled = True
+
+    def __init__(
+        self, study: Study, fork: Fork | None, waiting: Callable[[], None] = lambda: None
+    ) -> None:
         from vod_engine.kernel.block import Block, SeatPlan
 
-        self.study, self.fork = study, fork
+        self.study, self.fork, self.waiting = study, fork, waiting
         self.changes = fork.changes if fork else ()
         self.length = min([study.length, *(len(person.choices) for person in study.people)])
         newcomers = [change.setting for change in self.changes if isinstance(change, Newcomer)]
-        self.plans = {each: SeatPlan(each, study.players) for each in [*study.seats, *newcomers]}
+        self.plans = {
+            each: SeatPlan(each, study.players, compiled=self.compiled)
+            for each in dict.fromkeys([*study.seats, *newcomers])
+        }
         notes = sum(self.plans[each].trace_size for each in [*study.seats, *newcomers])
         if notes * self.length > MAX_NOTES:
             raise InputError(
@@ -44,7 +55,6 @@ class _Recorder:
             self._seat(seat, setting)
 
     def _seat(self, seat: int, setting: Setting) -> None:
-        from vod_engine.kernel.loop import kernel
         from vod_engine.rules.layout import TRACE
 
         study, block, plan = self.study, self.block, self.plans[setting]
@@ -55,8 +65,36 @@ class _Recorder:
         notes = {name: trace[:, place] for name, place in plan.notes.items()}
         self.stints[seat].append(Stint(setting, self.now, notes))
         inputs = plan.inputs(seat, np.array([study.payoffs.benefit]), self.costs[[self.now]], {})
-        key = int(game_id(study.stream, study.condition_index, study.game - 1))
-        kernel("deal_one")(block.headers[seat], inputs, study.seed, key, block.keys, block.cells)
+        game = int(game_id(study.stream, study.condition_index, study.game - 1))
+        self._deal(seat, inputs, game, trace)
+
+    def _deal(self, seat: int, inputs: Array, game: int, trace: Array) -> None:
+        block = self.block
+        header, seed = block.headers[seat], self.study.seed
+        self._run("deal_one", header, inputs, seed, game, block.keys, block.cells)
+
+    def _advance(self, stop: int) -> None:
+        sizes = np.array([4 * self.plans[each].trace_size for each in self.seated], np.int64)
+        self._run("advance_one", self.block.headers, self.now, stop, self.forced, sizes)
+
+    def _run(self, name: str, *arguments: Any) -> None:
+        from vod_engine.kernel.loop import kernel
+        from vod_engine.rules.layout import STOP
+
+        compiled, block = kernel(name), self.block
+
+        def work() -> None:
+            stop = stop_flag()
+            stop = block.stop if stop is None else stop
+            block.headers[:, STOP] = stop.ctypes.data
+            compiled(*arguments)
+            block.check()
+            if stop[0]:
+                raise CancelledError
+
+        # A user's loops may take any time, and compiled code cannot be interrupted.
+        own = any(plan.learner.source for plan in self.plans.values())
+        interruptibly(work, self.waiting) if own else work()
 
     def _apply_changes(self) -> None:
         from vod_engine.rules.layout import COSTS_SINCE
@@ -76,13 +114,11 @@ class _Recorder:
 
     def play_until(self, last: int) -> Recording:
         from vod_engine.kernel.block import unpack_rounds
-        from vod_engine.kernel.loop import kernel
 
         while self.now < last:
             self._apply_changes()
             stop = min([last, *(c.round - 1 for c in self.changes if c.round - 1 > self.now)])
-            sizes = np.array([4 * self.plans[each].trace_size for each in self.seated], np.int64)
-            kernel("advance_one")(self.block.headers, self.now, stop, self.forced, sizes)
+            self._advance(stop)
             self.now = stop
         study, seats = self.study, range(self.study.players)
         people = {person.player - 1 for person in study.people}
@@ -93,18 +129,52 @@ class _Recorder:
         return Recording(study, self.fork, game, self.costs[:last], self.forced[:last], stints)
 
 
-def stream(study: Study, fork: Fork | None = None) -> Iterator[Recording]:
-    """Ever longer beginnings of the game, ending with the whole of it."""
-    recorder, last = _Recorder(study, fork), FIRST_PART
+class _UncompiledRecorder(_Recorder):
+    compiled = False
+
+    def __init__(self, study: Study, fork: Fork | None) -> None:
+        self.players: list[Any] = [None] * study.players
+        super().__init__(study, fork)
+
+    def _deal(self, seat: int, inputs: Array, game: int, trace: Array) -> None:
+        from vod_engine.kernel.loop import game_key
+        from vod_engine.simulation.uncompiled import deal
+
+        with np.errstate(over="ignore"):
+            key = int(game_key(self.study.seed, game))
+        learner = self.plans[self.seated[seat]].learner
+        self.players[seat] = deal(self.block, seat, learner, inputs[0], key, trace)
+
+    def _advance(self, stop: int) -> None:
+        from vod_engine.simulation.uncompiled import advance
+
+        advance(self.block, self.players, range(self.now, stop), self.forced)
+
+
+def stream(
+    study: Study, fork: Fork | None = None, waiting: Callable[[], None] = lambda: None
+) -> Iterator[Recording]:
+    """Ever longer beginnings of the game, ending with the whole of it.
+
+    `waiting` is called while a user's own learner takes long, and stops the game by raising.
+    """
+    recorder, last = _Recorder(study, fork, waiting), FIRST_PART
     while last < recorder.length:
         yield recorder.play_until(last)
         last *= 4
     yield recorder.play_until(recorder.length)
 
 
-def play(study: Study, fork: Fork | None = None) -> Recording:
-    """The study's game on screen. With people in it, it ends where their choices do."""
+def play(study: Study, fork: Fork | None = None, *, compiled: bool = True) -> Recording:
+    """The study's game on screen. With people in it, it ends where their choices do.
+
+    Args:
+        study: What to play.
+        fork: Changes to make along the way.
+        compiled: False runs the rules as ordinary Python with the same dice. That is slow, but
+            `print` and a debugger work in them.
+    """
     if fork:
         study.replace(forks=(fork,))  # checks that the fork fits the game
-    recorder = _Recorder(study, fork)
+    recorder = (_Recorder if compiled else _UncompiledRecorder)(study, fork)
     return recorder.play_until(recorder.length)

@@ -11,6 +11,7 @@ from vod_engine.games.game import VOLUNTEER, Game
 from vod_engine.games.tables import rounds_table
 from vod_engine.learners.learner import Explanation, Moment
 from vod_engine.rules.seat import game_payoffs
+from vod_engine.rules.source import LearnerError
 from vod_engine.studies.changes import Fork
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
@@ -70,7 +71,10 @@ class Recording:
         verb = "volunteer" if self.game.actions[round, seat] == VOLUNTEER else "hold back"
         if moment is None or stint is None:
             return Explanation(f"A person chose to {verb}.", "person")
-        told = stint.setting.learner.explain(moment)
+        try:
+            told = stint.setting.learner.explain(moment)
+        except LearnerError as error:
+            return Explanation(str(error), "mistake")
         if moment.volunteered != bool(moment["intended"]):
             meant = "hold back" if moment.volunteered else "volunteer"
             return replace(told, why=f"It meant to {meant}, but was made to {verb}.", mode="forced")

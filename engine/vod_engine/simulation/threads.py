@@ -25,7 +25,7 @@ def all_cores() -> int:
 
 
 def stop_flag() -> Array | None:
-    """In a thread of `game_threads`, the flag that the kernel reads between rounds."""
+    """In a thread of `game_threads`, the flag that the kernel reads as it plays."""
     return getattr(_thread, "stop", None)
 
 
@@ -62,3 +62,11 @@ def in_order(
         else:
             handed.extend(submit(work, task) for task in islice(left, 1))
             yield handed.popleft().result()
+
+
+def interruptibly(work: Callable[[], Result], waiting: Callable[[], None]) -> Result:
+    """Do `work` on a thread of `game_threads`, which Ctrl-C or an error in `waiting` stops."""
+    if stop_flag() is not None:
+        return work()
+    with game_threads(1) as pool:
+        return next(in_order(pool.submit, lambda _: work(), [None], 1, waiting))

@@ -14,8 +14,8 @@ BATCH = ("play_games",)
 
 
 def is_compiled(name: str) -> bool:
-    source = learners()[name].source if name in learners() else ""
-    return os.path.lexists(compiled_folder(name, source) / SEAL)
+    folder = learners()[name].folder() if name in learners() else compiled_folder(name)
+    return os.path.lexists(folder / SEAL)
 
 
 def warm_up(names: Iterable[str]) -> None:

@@ -1,12 +1,18 @@
 """A setting is a model with a value for each of its parameters that applies."""
 
+import inspect
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from numbers import Integral
 
 from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.parameters import Parameter, Value
 from vod_engine.learners import find_learner, learners
+from vod_engine.learners.guards import guard
 from vod_engine.learners.learner import Learner
+from vod_engine.rules.layout import Field
+from vod_engine.rules.source import LearnerError
 
 MAX_TABLE_ROWS = 2**16
 
@@ -22,10 +28,17 @@ def all_parameters() -> dict[str, Parameter]:
 
 @dataclass(frozen=True, init=False)
 class Setting:
-    """`Setting("coordinatex", alpha=0.4)`. Parameters left out take their defaults."""
+    """A `model` with the `given` parameters, as in `Setting("coordinatex", alpha=0.4)`.
+
+    Parameters left out take their defaults.
+    """
 
     model: str
+    """The learner's name."""
     items: tuple[tuple[str, Value], ...]
+    """The parameters' names and values, as they were given."""
+    version: str = field(default="", repr=False)
+    """Of a user's own learner, so that a setting made after an edit differs from one before it."""
 
     def __init__(self, /, model: str, **given: object) -> None:
         learner = find_learner(model)
@@ -35,6 +48,7 @@ class Setting:
                 raise _ignored(learner, name)
         object.__setattr__(self, "model", learner.name)
         object.__setattr__(self, "items", tuple(values.items()))
+        object.__setattr__(self, "version", learner.version)
 
     def __repr__(self) -> str:
         values = "".join(f", {name}={value!r}" for name, value in self.items)
@@ -42,11 +56,19 @@ class Setting:
 
     @property
     def learner(self) -> Learner:
+        """The model's declaration."""
         return find_learner(self.model)
 
     @property
     def values(self) -> dict[str, Value]:
-        return dict(self.items)
+        """By name. If the learner has been edited since, they follow its new parameters."""
+        if not self.version or self.version == self.learner.version:
+            return dict(self.items)
+        kept, given = {}, dict(self.items)
+        for each in self.learner.parameters:
+            with suppress(InputError, KeyError):
+                kept[each.name] = each.check(given[each.name])
+        return _fill(self.learner, kept)
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -55,7 +77,7 @@ class Setting:
         return tuple(each for each in self.learner.parameters if each.name in values)
 
     def replace(self, /, **changes: object) -> "Setting":
-        """A copy with changes, which may include `model`. Values that still apply carry over."""
+        """A copy with `changes`, which may include `model`. Values that still apply carry over."""
         learner = find_learner(str(changes.pop("model", self.model)))
         shared = [each.name for each in self.parameters if each in learner.parameters]
         kept = {name: self.values[name] for name in shared}
@@ -73,19 +95,44 @@ class Setting:
         return numbers
 
     def options(self, players: int) -> tuple[str, ...]:
+        """The names of what it chooses between, in a group of so many `players`."""
         return tuple(self.learner.options(self.values, players))
 
     def rows(self, players: int) -> int:
-        """The rows in each of the learner's tables, refused if they are past the limit."""
-        learner = self.learner
-        rows = learner.rows(self.values, players) if learner.rows else len(self.options(players))
-        if rows > MAX_TABLE_ROWS:
+        """The rows of a plain `Table` with so many `players`, refused if past the limit."""
+        rows = self.learner.rows
+        if rows is None:
+            rows = len(self.options(players))
+        return self._allowed(rows(self.values, players) if callable(rows) else rows, 1, players)
+
+    def table_rows(self, table: Field, players: int) -> int:
+        """The same for a `table` with a shape of its own, in a group of so many `players`."""
+        assert table.shape
+        rows = table.shape.rows
+        if callable(rows):
+            known = self.rule_values() | {"players": players}
+            wanted = {name: known[name] for name in inspect.signature(rows).parameters}
+            rows = guard(rows, self.learner.path)(**wanted)
+        return self._allowed(rows, table.columns or 1, players, f"the table '{table.name}'")
+
+    def _allowed(self, rows: object, columns: int, players: int, what: str = "its tables") -> int:
+        title = self.learner.title
+        if not isinstance(rows, Integral) or int(rows) < 1:
+            raise LearnerError(
+                f"{title} gives {what} {rows!r} rows with {players} players. "
+                "Make that a whole number, 1 or more."
+            )
+        if (entries := int(rows) * columns) > MAX_TABLE_ROWS:
             sizes = [each.name for each in self.parameters if isinstance(each.default, int)]
             raise InputError(
-                f"{learner.title} would need 2^{rows.bit_length() - 1} table entries with "
-                f"{players} players, past the limit of 2^16. Lower {' or '.join(sizes)}."
+                f"{title} would need {_power_of_two(entries)} table entries with {players} players, "
+                f"past the limit of 2^16. Lower {' or '.join(sizes) or f'the size of {what}'}."
             )
-        return rows
+        return int(rows)
+
+
+def _power_of_two(number: int) -> str:
+    return f"2^{number.bit_length() - 1}" if number.bit_count() == 1 else f"{number:,}"
 
 
 def _fill(learner: Learner, given: Mapping[str, object]) -> dict[str, Value]:

@@ -1,0 +1,91 @@
+"""Checks what a user's file declares, before any of its rules is compiled."""
+
+import inspect
+import re
+
+from vod_engine.base.errors import InputError
+from vod_engine.base.parameters import Parameter
+from vod_engine.learners.learner import Learner
+from vod_engine.rules.layout import PLACES, Field, NamedError, fields_of
+from vod_engine.rules.seat import Seat
+
+NAME = re.compile(r"[a-z][a-z0-9_-]*")
+# A parameter becomes a flag and a column, so it cannot share a name with one that exists.
+RESERVED = frozenset(
+    {"help", "model", "preset", "study", "costs", "condition", "figure", "out", "force", "workers"}
+    | {"seed", "stream", "protocol", "rounds", "games", "game", "id", "rmse", "nrmse", "r2"}
+    | {"target", "decision", "volunteer", "hold", "match", "folds", "effort", "models"}
+    | {"scheduler", "dry_run", "axis", "export", "uncompiled"}
+    | PLACES.keys()
+)
+RULES = {"start": ("me",), "choose": ("me",), "learn": ("me", "volunteers")}
+
+
+def check_learner(learner: Learner) -> None:
+    if not NAME.fullmatch(str(learner.name)):
+        raise NamedError(
+            learner.name,
+            f"Write the name {learner.name!r} in a-z, digits, - and _, a letter first.",
+        )
+    if isinstance(learner.parameters, Parameter):
+        raise NamedError("parameters", "parameters must be a tuple, so write one as (PARAMETER,).")
+    memory = learner.memory
+    if not (isinstance(memory, type) and issubclass(memory, Seat)):
+        name = getattr(memory, "__name__", "memory")
+        raise NamedError(name, f"{name} must be a subclass of Seat.")
+    _check_class(memory)
+    fields = {field.name: field for field in fields_of(memory)}
+    for each in learner.parameters:
+        _check_parameter(each, fields.get(each.name), memory)
+    for field in fields.values():
+        _check_shape(field, learner)
+    for name, arguments in RULES.items():
+        try:
+            inspect.signature(getattr(learner, name)).bind(*arguments)
+        except (TypeError, ValueError):
+            wanted = f"def {name}({', '.join(arguments)})"
+            raise NamedError(name, f"{name} must be a function that starts '{wanted}'.") from None
+
+
+def _check_class(memory: type) -> None:
+    for each in (each for each in memory.__mro__ if each is not Seat):
+        declared = inspect.get_annotations(each)
+        for name in (name for name in (*declared, *vars(each)) if name in PLACES):
+            raise NamedError(name, f"Every player has '{name}' already, so rename this field.")
+        for name in declared:
+            if isinstance(value := vars(each).get(name), int | float) and value:
+                raise NamedError(
+                    name, f"A field starts at 0, so write 'me.{name} = {value}' in start(me)."
+                )
+
+
+def _check_parameter(parameter: Parameter, field: Field | None, memory: type) -> None:
+    name, real = parameter.name, parameter.is_real
+    if name in RESERVED:
+        raise NamedError(name, f"VOD Lab uses the name '{name}' itself, so rename that parameter.")
+    if (field and field.kind) != ("real" if real else "int"):
+        raise NamedError(
+            name,
+            f"The parameter '{name}', whose default is {parameter.default!r}, needs the field "
+            f"'{name}: {'kit.Real' if real else 'int'}' in {memory.__name__}.",
+        )
+    try:
+        for value in (parameter.default, *(parameter.usual or ())):
+            parameter.check(value)
+    except InputError as error:
+        raise NamedError(name, f"{str(error)[:-1]}; low= and high= change that range.") from None
+
+
+def _check_shape(field: Field, learner: Learner) -> None:
+    if not field.shape:
+        return
+    rows, columns = field.shape.rows, 1 if field.columns is None else field.columns
+    known = {"players", *(each.name for each in learner.parameters if not each.is_real)}
+    fits = known >= inspect.signature(rows).parameters.keys() if callable(rows) else False
+    if not (fits or isinstance(rows, int)) or not (isinstance(columns, int) and columns > 0):
+        raise NamedError(
+            field.name,
+            f"Give '{field.name}' a whole number of rows, or a function of players or of a "
+            "whole-number parameter such as 'lambda players: players', and a number of columns "
+            "if it has any.",
+        )

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from vod_engine.games.dataset import Dataset
     from vod_engine.games.game import Condition, Game
     from vod_engine.games.tables import games_table
+    from vod_engine.learners import reload_learners
     from vod_engine.simulation.decisions import decision_tables
     from vod_engine.simulation.recorder import play
     from vod_engine.simulation.runs import run, sample_games
@@ -34,6 +35,7 @@ __all__ = [
     "games_table",
     "load_study",
     "play",
+    "reload_learners",
     "run",
     "sample_games",
     "save_study",
@@ -41,6 +43,7 @@ __all__ = [
 _MODULES = (
     "base.version",
     "base.errors",
+    "learners",
     "games.game",
     "games.dataset",
     "games.tables",

@@ -29,6 +29,17 @@ class SettingPanel(QFrame):
         document.changed.connect(self._refresh)
         self._refresh()
 
+    def new_learner(self) -> None:
+        """Start a learner of the user's own from the template, unless people are seated."""
+        if self.form.isEnabled():
+            self.players.own.new_learner()
+        else:
+            self.document.tell(LOCKED)
+
+    def open_learners_folder(self) -> None:
+        """Show the folder of the user's own learners."""
+        self.players.own.open_folder()
+
     def _explain(self, text: str) -> None:
         if self.form.isEnabled():
             self.help.setText(text)

@@ -11,6 +11,7 @@ from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 from vodgui.core.document import Document
 from vodgui.panel.fields import Field, ParameterField
+from vodgui.panel.own_learners import OwnLearners
 from vodgui.widgets.basics import Choice, clear, column, label
 
 ALL_SEATS = -1
@@ -31,12 +32,13 @@ class PlayersForm(QWidget):
         )
         for field in (self.preset_field, self.model_field, seat_field):
             field.explained.connect(explain)
+        self.own = OwnLearners(document)
+        self.own.made.connect(lambda name: self._change("model", model=name))
         self.rows = column(spacing=2)
         self.fields: dict[Parameter, ParameterField] = {}
         heading = label("Players", "heading")
-        self.setLayout(
-            column(heading, seat_field, self.preset_field, self.model_field, self.rows, spacing=2)
-        )
+        fields = seat_field, self.preset_field, self.model_field
+        self.setLayout(column(heading, *fields, self.own, self.rows, spacing=2))
 
     def _seats(self) -> list[int]:
         seat = self.seat.currentIndex() - 1
@@ -73,13 +75,17 @@ class PlayersForm(QWidget):
             # Or the next edit would give every seat the first one's setting, unasked.
             self.seat.setCurrentIndex(1)
         self._show_setting()
+        self.own.refresh()
 
     def _show_setting(self) -> None:
         setting = self.document.study.seats[self._seats()[0]]
         preset = preset_of(setting)
         self.preset.offer([(name, name) for name in presets()], preset and preset.name)
         self.preset_field.help = preset.summary if preset else "Settings from the thesis, by name."
-        self.model.offer([(each.title, name) for name, each in learners().items()], setting.model)
+        usable = (
+            each for each in learners().values() if not each.problem or each is setting.learner
+        )
+        self.model.offer([(each.title, each.name) for each in usable], setting.model)
         self.model_field.help = setting.learner.summary
         if tuple(self.fields) != setting.learner.parameters:
             self._rebuild(setting.learner.parameters)
@@ -91,7 +97,7 @@ class PlayersForm(QWidget):
     def _rebuild(self, parameters: tuple[Parameter, ...]) -> None:
         clear(self.rows)
         self.fields = {each: ParameterField(each, self._edit) for each in parameters}
-        previous: QWidget = self.model
+        previous: QWidget = self.own.folder_button
         for field in self.fields.values():
             field.explained.connect(self.explain)
             self.rows.addWidget(field)

@@ -85,13 +85,11 @@ class Compiler(Expressions):
         """How to read and to write a field or a row."""
         if isinstance(target, ast.Attribute) and isinstance(me := self.value(target.value), Me):
             return lambda: me.read(target.attr), lambda value: me.write(target.attr, value)
-        if isinstance(target, ast.Subscript):
-            rows, index = self.subscripted(target)
-            if isinstance(rows, Rows):
-                return lambda: rows.item(index), lambda value: rows.set_item(index, value)
-        self.refuse(
-            f"Rules cannot change `{ast.unparse(target)}`, so keep it in a field or a kit.table."
-        )
+        rows, index = self.subscripted(target) if isinstance(target, ast.Subscript) else (None, 0)
+        if not isinstance(rows, Rows):
+            changed = ast.unparse(target)
+            self.refuse(f"Rules cannot change `{changed}`, so keep it in a field or a kit.table.")
+        return lambda: rows.item(index), lambda value: rows.set_item(index, value)
 
     def on_Assign(self, node: ast.Assign) -> None:
         value = self.value(node.value)

@@ -27,7 +27,7 @@ SHARED = (types.boolean, types.int64, types.float64)
 _SIGNATURES: dict[tuple[Any, ...], Any] = {}
 
 
-class Refused(NumbaError):  # type: ignore[misc]
+class Refused(NumbaError):
     """A rule cannot be compiled. Numba adds to an error's message, so the sentence is kept too."""
 
     def __init__(self, sentence: str) -> None:
@@ -208,8 +208,8 @@ class Arithmetic:
                 code = builder.bitcast(self.cast(number, types.float64).code, I64)
                 builder.store(code, element(builder, self.fault, I64, I64(place)))
             # The sentence is part of the code, so that it is still there when that is cached.
-            place = self._placed("").replace("{", "{{").replace("}", "}}")
-            text = self.context.insert_const_string(builder.module, place + sentence)
+            prefix = self._placed("").replace("{", "{{").replace("}", "}}")
+            text = self.context.insert_const_string(builder.module, prefix + sentence)
             builder.store(builder.ptrtoint(text, I64), element(builder, self.fault, I64, I64(0)))
             builder.branch(self.end)
 

@@ -84,7 +84,10 @@ def _state_names(moment: Moment, states: Array) -> list[str]:
 
 def explain(moment: Moment) -> Explanation:
     if not moment.has("seen"):
-        notes = {"own_dice": moment.history["dice"], "own_chance": np.float32([USUAL_RATIO])}
+        notes = {
+            "own_dice": moment.history["dice"],
+            "own_chance": np.array([USUAL_RATIO], np.float32),
+        }
         told = random.explain(replace(moment, history={**moment.history, **notes}))
         return replace(told, facts=("no state yet",), update="It is still filling its memory.")
     (state,) = _state_names(moment, moment.history["seen"][-1:])

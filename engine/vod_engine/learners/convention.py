@@ -130,15 +130,15 @@ def choose(me: Conformist) -> float:
     me.weights[NONE], me.weights[CHEAPEST], me.weights[TURNS] = none, cheapest, turns
     me.followed, me.choice, me.due = followed, followed, due
     me.q_before = _of(followed, none, cheapest, turns)
-    share = volunteered(due, me.seat) / count_bits(due)
+    share: float = volunteered(due, me.seat) / count_bits(due)
     return share + me.lapse * (1 / me.players - share)
 
 
 def _hits(me: Conformist, theirs: int, due: int) -> float:
     """How many of the others' choices it gets right, if each of k due players goes 1 time in k."""
-    went, size = count_bits(due & theirs), count_bits(due)
+    went, size, others_went = count_bits(due & theirs), count_bits(due), count_bits(theirs)
     others_due = size - volunteered(due, me.seat)
-    return me.players - 1 - count_bits(theirs) + (2 * went - others_due) / size
+    return float(me.players - 1 - others_went + (2 * went - others_due) / size)
 
 
 def _move_the_queue(me: Conformist, volunteers: int) -> None:

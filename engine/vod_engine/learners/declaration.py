@@ -15,7 +15,7 @@ RESERVED = frozenset(
     {"help", "model", "preset", "study", "costs", "condition", "figure", "out", "force", "workers"}
     | {"seed", "stream", "protocol", "rounds", "games", "game", "id", "rmse", "nrmse", "r2"}
     | {"target", "decision", "volunteer", "hold", "match", "folds", "effort", "models"}
-    | {"scheduler", "dry_run", "axis", "export", "uncompiled"}
+    | {"scheduler", "dry_run", "axis", "export", "uncompiled", "first_cost"}
     | PLACES.keys()
 )
 RULES = {"start": ("me",), "choose": ("me",), "learn": ("me", "volunteers")}
@@ -34,7 +34,7 @@ def check_learner(learner: Learner) -> None:
         name = getattr(memory, "__name__", "memory")
         raise NamedError(name, f"{name} must be a subclass of Seat.")
     _check_class(memory)
-    fields = {field.name: field for field in fields_of(memory)}
+    fields = {field.name: field for field in fields_of(learner.memory)}
     for each in learner.parameters:
         _check_parameter(each, fields.get(each.name), memory)
     for field in fields.values():

@@ -1,5 +1,7 @@
 """Camerer and Ho's experience-weighted attraction: reinforcement and belief learning in one."""
 
+from math import exp
+
 from vod_engine.base.parameters import Parameter
 from vod_engine.learners.attraction import (
     FORGETTING,
@@ -12,7 +14,7 @@ from vod_engine.learners.attraction import (
 from vod_engine.learners.learner import Explanation, Learner, Moment
 from vod_engine.learners.reasons import shown
 from vod_engine.learners.reinforcement import TINY
-from vod_engine.rules.lanes import Note, Real, exp
+from vod_engine.rules.lanes import Note, Real
 from vod_engine.rules.seat import payoff, volunteered
 
 PARAMETERS = (

@@ -9,7 +9,7 @@ from typing import Any
 
 from vod_engine.rules.source import SOURCE, LearnerError, blame, located
 
-LINES_TO_LOAD, LINES_A_CALL = 10_000_000, 500_000
+STEPS_TO_LOAD, STEPS_A_CALL = 30_000_000, 1_000_000
 
 
 class _Endless(BaseException):
@@ -17,18 +17,19 @@ class _Endless(BaseException):
 
 
 @contextmanager
-def guarded(path: Path, lines: int) -> Iterator[None]:
-    """Turn any exception, or more than so many `lines` of the user's code, into one sentence."""
-    left = lines
+def guarded(path: Path, steps: int) -> Iterator[None]:
+    """Turn any exception, or more than so many `steps` of the user's code, into one sentence."""
+    left = steps
 
     def count(frame: FrameType, event: str, argument: object) -> Any:
         nonlocal left
         if SOURCE not in frame.f_globals:
             return None
+        frame.f_trace_opcodes = True  # a loop on one line never starts a new line
         left -= 1
         if left < 0:
             sentence = (
-                f"This was still running after {lines:,} steps, so give its loop a way to end."
+                f"This was still running after {steps:,} steps, so give its loop a way to end."
             )
             raise _Endless(located(frame.f_code.co_filename, frame.f_lineno, sentence))
         return count
@@ -52,7 +53,7 @@ def guard(function: Any, path: Path) -> Any:
     original: Callable[..., Any] = function
 
     def call(*arguments: Any, **named: Any) -> Any:
-        with guarded(path, LINES_A_CALL):
+        with guarded(path, STEPS_A_CALL):
             return original(*arguments, **named)
 
     return call

@@ -2,7 +2,8 @@
 
 import ast
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.folders import data_folder
 from vod_engine.learners.declaration import check_learner
 from vod_engine.learners.fingerprint import fingerprint
-from vod_engine.learners.guards import LINES_TO_LOAD, guard, guarded
+from vod_engine.learners.guards import STEPS_TO_LOAD, guard, guarded
 from vod_engine.learners.importer import Importer
 from vod_engine.learners.learner import Learner
 from vod_engine.rules.layout import NamedError, fields_of
@@ -41,6 +42,16 @@ def listed_folders() -> list[Path]:
     return [Path(folder).expanduser() for folder in listed]
 
 
+def watched_files(helpers: Iterable[Path]) -> dict[Path, tuple[int, int]]:
+    """The time and size of each file whose change calls for a reload."""
+    folders = [own_folder(), *listed_folders()]
+    states = {}
+    for path in {*helpers, *(path for folder in folders for path in folder.glob("[!.]*.py"))}:
+        with suppress(OSError):
+            states[path.resolve()] = path.stat().st_mtime_ns, path.stat().st_size
+    return states
+
+
 def load_own(taken: Collection[str]) -> tuple[dict[str, Learner], tuple[Problem, ...]]:
     """The learners in the user's folder and in those that VOD_LAB_LEARNERS lists."""
     folders = listed_folders()
@@ -63,7 +74,7 @@ def load_own(taken: Collection[str]) -> tuple[dict[str, Learner], tuple[Problem,
 
 def _load(importer: Importer, taken: Collection[str]) -> Learner:
     path = importer.path
-    with guarded(path, LINES_TO_LOAD):
+    with guarded(path, STEPS_TO_LOAD):
         learner = getattr(importer.run(), "LEARNER", None)
         if not isinstance(learner, Learner):
             raise InputError(NO_LEARNER)

@@ -1,4 +1,4 @@
-"""Gives an uncompiled rule the same `math` and `kit` as a compiled one, and changes nothing else."""
+"""Gives an uncompiled rule the same `math` and `kit` as a compiled one."""
 
 import builtins
 import math

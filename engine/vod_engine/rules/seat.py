@@ -1,5 +1,8 @@
 """What every learner knows about its seat, and the payoffs and dice that it can ask for."""
 
+import numpy as np
+
+from vod_engine.base.arrays import Array
 from vod_engine.rules.lanes import (
     Lanes,
     Note,
@@ -50,7 +53,7 @@ class Seat:
     """The number that settled it, if that was a chance."""
 
 
-def volunteered(volunteers: Lanes, seat: int) -> Lanes:
+def volunteered(volunteers: int, seat: int) -> bool:
     """Whether `seat` is among a round's `volunteers`, which are held as one bit a seat."""
     return volunteers & (1 << seat) != 0
 
@@ -60,7 +63,7 @@ def payoff_rule(provided: Lanes, paid: Lanes, benefit: Lanes, cost: Lanes) -> La
     return where(provided, benefit - where(paid, cost, 0.0), 0.0)
 
 
-def payoff(me: Seat, volunteers: Lanes, seat: int) -> Lanes:
+def payoff(me: Seat, volunteers: int, seat: int) -> Lanes:
     """What `seat` earns in the game of `me`, in a round with these `volunteers`."""
     paid = volunteered(volunteers, seat)
     return payoff_rule(volunteers != 0, paid, me.benefit, me.costs[seat])
@@ -77,9 +80,9 @@ def random_bits(me: Seat, die: int) -> Lanes:
     return mixed ^ (mixed >> 16)
 
 
-def uniform(me: Seat, die: int) -> Lanes:
+def uniform(me: Seat, die: int) -> float:
     """A number from 0 up to 1. Each `die` gives `me` the same number until the next round."""
-    return to_real(random_bits(me, die) >> 8) * 2.0**-24
+    return float(random_bits(me, die) >> 8) * 2.0**-24
 
 
 def to_normal(centred: Lanes) -> Lanes:
@@ -105,8 +108,8 @@ def settle(me: Seat, chance: Lanes, die: int | None) -> Lanes:
     return dice < chance
 
 
-def game_payoffs(actions: Lanes, benefit: Lanes, costs: Lanes) -> Lanes:
+def game_payoffs(actions: Lanes, benefit: Lanes, costs: Lanes) -> Array:
     """Payoffs by round and seat of a game that has been played; NaN where a choice is missing."""
     paid = actions > 0
     earned = payoff_rule(paid.any(axis=-1, keepdims=True), paid, benefit, costs)
-    return where(actions.min(axis=-1, keepdims=True) < 0, float("nan"), earned)
+    return np.where(actions.min(axis=-1, keepdims=True) < 0, float("nan"), earned)

@@ -42,7 +42,7 @@ def definition(function: FunctionType) -> Definition | None:
     starts = {(line, column) for line, _, column, _ in code.co_positions()}
     for node in _definitions(text_of(function)):
         if isinstance(node, ast.FunctionDef):
-            first = min(each.lineno for each in (node, *node.decorator_list))
+            first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             if (node.name, first) == (code.co_name, code.co_firstlineno):
                 return node
         elif (code.co_name, code.co_firstlineno) == ("<lambda>", node.lineno):

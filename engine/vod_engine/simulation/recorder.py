@@ -63,7 +63,8 @@ class _Recorder:
         trace = np.full((self.length - self.now + 1, plan.trace_size), np.nan, np.float32)
         block.headers[seat, TRACE] = trace.ctypes.data
         notes = {name: trace[:, place] for name, place in plan.notes.items()}
-        self.stints[seat].append(Stint(setting, self.now, notes))
+        played_as = plan.learner, setting.values, setting.options(study.players)
+        self.stints[seat].append(Stint(setting, self.now, notes, *played_as))
         inputs = plan.inputs(seat, np.array([study.payoffs.benefit]), self.costs[[self.now]], {})
         game = int(game_id(study.stream, study.condition_index, study.game - 1))
         self._deal(seat, inputs, game, trace)

@@ -9,7 +9,7 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.games.game import VOLUNTEER, Game
 from vod_engine.games.tables import rounds_table
-from vod_engine.learners.learner import Explanation, Moment
+from vod_engine.learners.learner import Explanation, Learner, Moment, Values
 from vod_engine.rules.seat import game_payoffs
 from vod_engine.rules.source import LearnerError
 from vod_engine.studies.changes import Fork
@@ -30,6 +30,10 @@ class Stint:
     joined: int
     notes: dict[str, Array]
     """Each note by round since joining."""
+    learner: Learner
+    values: Values
+    options: tuple[str, ...]
+    """These three are as they were in the game, even if the learner has been edited since."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +61,8 @@ class Recording:
         if stint is None:
             return None
         return Moment(
-            stint.setting.values,
-            stint.setting.options(self.game.players),
+            stint.values,
+            stint.options,
             {name: rows[: round - stint.joined + 1] for name, rows in stint.notes.items()},
             bool(self.game.actions[round, seat]),
             float(self.payoffs[round, seat]),
@@ -72,7 +76,7 @@ class Recording:
         if moment is None or stint is None:
             return Explanation(f"A person chose to {verb}.", "person")
         try:
-            told = stint.setting.learner.explain(moment)
+            told = stint.learner.explain(moment)
         except LearnerError as error:
             return Explanation(str(error), "mistake")
         if moment.volunteered != bool(moment["intended"]):
@@ -94,7 +98,7 @@ class Recording:
         plans = np.full(self.game.rounds, None, object)
         choices = np.nan_to_num(self.note(seat, "choice"), nan=-1).astype(int)
         for stint in self.stints[seat]:
-            names = np.array([*stint.setting.options(self.game.players), None], object)
+            names = np.array([*stint.options, None], object)
             plans[stint.joined :] = names[np.minimum(choices[stint.joined :], len(names) - 1)]
         return plans
 

@@ -1,5 +1,6 @@
 """Plays one game by calling the rules as ordinary Python, on the kernel's memory and dice."""
 
+import operator
 from bdb import BdbQuit
 from collections.abc import Iterator, Sequence
 from types import FunctionType
@@ -40,7 +41,7 @@ class _Rows:
         if not 0 <= index < len(self):
             sentence = mistakes.no_row(f"'{self.field.name}'", self.part)
             raise InputError(sentence.format(float(index), len(self) - 1))
-        return range(len(self))[index]
+        return operator.index(index)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, tuple):

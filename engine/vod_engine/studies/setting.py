@@ -124,9 +124,10 @@ class Setting:
             )
         if (entries := int(rows) * columns) > MAX_TABLE_ROWS:
             sizes = [each.name for each in self.parameters if isinstance(each.default, int)]
+            fix = " or ".join(sizes) or f"the size of {what}"
             raise InputError(
-                f"{title} would need {_power_of_two(entries)} table entries with {players} players, "
-                f"past the limit of 2^16. Lower {' or '.join(sizes) or f'the size of {what}'}."
+                f"{title} would need {_power_of_two(entries)} table entries with {players} "
+                f"players, past the limit of 2^16. Lower {fix}."
             )
         return int(rows)
 

@@ -37,7 +37,7 @@ def python(code, **environment):
 
 def dice(seat=0, **fields):
     study = Study.of(Setting("random"), **{"seed": 1, "rounds": 100_000} | fields)
-    return play(study).note(seat, "dice")
+    return play(study).note(seat, "own_dice")
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def record(setting, costs, fork=None, rounds=30, benefit=80):
 
 def equilibrium(costs):
     recording = record(Setting("equilibrium"), costs, rounds=1)
-    return np.array([recording.note(seat, "chance")[0] for seat in range(len(costs))], float)
+    return np.array([recording.note(seat, "own_chance")[0] for seat in range(len(costs))], float)
 
 
 @given(st.lists(COSTS, min_size=2, max_size=12))
@@ -59,7 +59,9 @@ def test_roth_erev(cost, worst):
     setting = Setting("rotherev", initial=40, forgetting=0.05, spillover=0.1)
     recording, worth = record(setting, (cost, 50, 50), FORCED), np.array([40.0, 40.0])
     for round, action in enumerate(recording.game.actions[:, 0]):
-        assert recording.note(0, "chance")[round] == pytest.approx(worth[1] / worth.sum(), rel=1e-4)
+        assert recording.note(0, "own_chance")[round] == pytest.approx(
+            worth[1] / worth.sum(), rel=1e-4
+        )
         shares = np.where([action == 0, action == 1], 0.9, 0.1)
         worth = 0.95 * worth + shares * (recording.payoffs[round, 0] - worst)
         assert recording.note(0, "q_after")[round] == pytest.approx(worth[action], rel=1e-4)
@@ -72,7 +74,9 @@ def test_experience_weighted_attraction():
     recording, worth, experience = record(setting, (30, 50, 50), FORCED), np.zeros(2), 2
     for round, (action, *others) in enumerate(recording.game.actions):
         odds = np.exp(0.03 * worth)
-        assert recording.note(0, "chance")[round] == pytest.approx(odds[1] / odds.sum(), rel=1e-3)
+        assert recording.note(0, "own_chance")[round] == pytest.approx(
+            odds[1] / odds.sum(), rel=1e-3
+        )
         earned = np.array([80 * any(others), 50]) * np.where([action == 0, action == 1], 1, 0.6)
         past, experience = 0.8 * experience, 0.8 * 0.7 * experience + 1
         worth = (past * worth + earned) / experience
@@ -94,7 +98,7 @@ def test_the_ends_of_every_range_give_real_chances(model, data):
     recording = record(Setting(model, **ends), costs, rounds=200, benefit=benefit)
     for (stint,) in recording.stints:
         assert all(np.isfinite(note[:200]).all() for note in stint.notes.values())
-        assert (np.abs(stint.notes["chance"][:200] - 0.5) <= 0.5 + 1e-6).all()
+        assert (np.abs(stint.notes["own_chance"][:200] - 0.5) <= 0.5 + 1e-6).all()
 
 
 @pytest.mark.parametrize("model", ["rotherev", "ewa", "convention"])
@@ -103,3 +107,36 @@ def test_the_update_on_show_adds_up(model):
     for round in range(30):
         working, result = recording.explain(0, round).update.replace("−", "-").split(" = ")
         assert eval(working.replace("×", "*")) == pytest.approx(float(result), rel=0.01, abs=0.03)
+
+
+def rounds_of(setting):
+    """Player 1's chance, everyone's actions and its payoff, in each round of an uneven game."""
+    recording = play(Study.of(setting, seed=3, rounds=120, condition="asymmetric-1"))
+    chances = recording.note(0, "own_chance")
+    return zip(chances, recording.game.actions, recording.payoffs[:, 0], strict=True)
+
+
+def test_q_learning_follows_the_textbook():
+    q, state = np.zeros((2, 2, 2)), (0, 0)
+    for chance, actions, payoff in rounds_of(Setting("qlearning", temperature=30)):
+        odds = np.exp(q[state] / 30)
+        assert chance == pytest.approx(odds[1] / odds.sum(), abs=1e-4)
+        after = actions[0], actions[1:].max()
+        q[state][actions[0]] += 0.3 * (payoff + 0.5 * q[after].max() - q[state][actions[0]])
+        state = after
+
+
+def test_win_stay_lose_shift_switches_after_a_loss():
+    expected = 1 / 3
+    for chance, actions, payoff in rounds_of(Setting("winstay", aspiration=0.7, shift=0.6)):
+        assert chance == pytest.approx(expected)
+        expected = abs(actions[0] - (0.02 if payoff >= 56 else 0.6))
+
+
+def test_fictitious_play_replies_to_the_others_frequencies():
+    history = [np.full(2, 1 / 3)]
+    for chance, actions, _ in rounds_of(Setting("fictitious")):
+        beliefs = np.average(history, 0, 0.9 ** np.arange(len(history))[::-1])
+        odds = np.exp(0.1 * np.array([80 * (1 - np.prod(1 - beliefs)), 50]))
+        assert chance == pytest.approx(odds[1] / odds.sum(), abs=1e-4)
+        history.append(actions[1:])

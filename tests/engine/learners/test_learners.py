@@ -113,3 +113,17 @@ def test_a_fork_shares_its_past_and_obeys_its_changes(model):
     assert (late.payoff == 76 - late.player).all()
     assert np.isfinite(forked.explain(2, 49).weights).all()
     assert forked.stint(2, 49).joined == 49
+
+
+@settings(max_examples=6)
+@given(data=st.data())
+def test_the_kernel_plays_as_the_uncompiled_rules_do(model, data):
+    setting = any_setting(data, model)
+    costs = data.draw(st.lists(st.sampled_from([0, 10, 50, 80, 120]), min_size=3, max_size=4))
+    study = Study((setting,) * len(costs), (Condition("any", costs),), seed=4, rounds=36, game=3)
+    fork = Fork((Force(9, 2, "C"), NewCosts(20, costs[::-1]), Newcomer(25, 3, setting)))
+    compiled, uncompiled = play(study, fork), play(study, fork, compiled=False)
+    assert np.array_equal(compiled.game.actions, uncompiled.game.actions)
+    for ours, theirs in zip(compiled.stints[2], uncompiled.stints[2], strict=True):
+        for name, noted in ours.notes.items():
+            np.testing.assert_allclose(noted, theirs.notes[name], 1e-6, 1e-12, err_msg=name)

@@ -82,8 +82,7 @@ def _notes(track: Track, seat: int, name: str, rounds: Array) -> Lines:
             line[since] = np.nan
         if name in stint.notes:
             noted = stint.notes[name][rounds[since] - 1 - stint.joined]
-            options = stint.setting.options(track.game.players)
-            named = zip(options, noted.T, strict=True) if noted.ndim > 1 else [("ε", noted)]
+            named = zip(stint.options, noted.T, strict=True) if noted.ndim > 1 else [("ε", noted)]
             for option, values in named:
                 lines.setdefault(option, np.full(len(rounds), np.nan))[since] = values
     leading = sorted(lines, key=lambda option: -np.nansum(lines[option]))[: len(SERIES)]

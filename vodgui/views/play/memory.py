@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QLabel, QWidget
 
+from vod_engine.rules.source import LearnerError
 from vodgui.views.play.session import Session
 from vodgui.widgets.basics import card, clear, column, em, framed, label, row, scrolled, squeezable
 from vodgui.widgets.table import Columns, Table
@@ -29,7 +30,10 @@ class Memory(QWidget):
                 self.strip.addWidget(card(heading, table, margin=8), 1)
         for seat, (heading, table) in enumerate(self.tables):
             assert track
-            note, columns = self._contents(seat)
+            try:
+                note, columns = self._contents(seat)
+            except LearnerError as error:
+                note, columns = str(error), {}
             heading.setText(f"{track.game.player_name(seat)}: {note}")
             table.show_columns(columns, dict.fromkeys(columns, ".2f"))
 
@@ -40,7 +44,7 @@ class Memory(QWidget):
         moment = recording.moment(seat, round) if recording and stint else None
         if not (stint and moment):
             return "nothing recorded", {}
-        learner = stint.setting.learner
+        learner = stint.learner
         if learner.table:
             states, worth = learner.table(moment)
             met = (

@@ -24,9 +24,9 @@ def explain(track: Track, seat: int, round: int) -> tuple[Explanation, tuple[str
     recording = track.recording
     stint = recording and recording.stint(seat, max(round - 1, 0))
     if round == 0:
-        return Explanation(stint.setting.learner.summary if stint else "A person."), ()
+        return Explanation(stint.learner.summary if stint else "A person."), ()
     if recording:
-        options = stint.setting.options(track.game.players) if stint else ()
+        options = stint.options if stint else ()
         return recording.explain(seat, round - 1), options
     did = {VOLUNTEER: "Volunteered.", MISSING: "No choice was recorded."}
     return Explanation(did.get(int(track.game.actions[round - 1, seat]), "Held back.")), ()

@@ -12,7 +12,9 @@ from vod_engine.games.game import Game
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.target import Humans
 from vod_engine.games.timeline import Timeline, running_totals
+from vod_engine.learners import learners
 from vod_engine.rules.seat import game_payoffs
+from vod_engine.rules.source import LearnerError
 from vod_engine.simulation.recorder import stream
 from vod_engine.simulation.recording import Recording
 from vod_engine.simulation.warm_up import RECORDING
@@ -77,6 +79,9 @@ class Session(QObject):
         self.seen = 0
         """The furthest that the cursor has been."""
         self.speed = 12.0
+        self.mistake = ""
+        """What is wrong with a user's own learner, if that is why there is no game."""
+        self._versions: dict[str, str] = {}
         self._wanted: int | None = None
         self._requested: object = None
         self._owed = 0.0
@@ -117,22 +122,26 @@ class Session(QObject):
         game_only = study.replace(
             games=1, forks=(), pinned=(), sets=(), colours=(), sweep={}, fit={}
         )
-        if (game_only, self.beside) == self._requested:
+        versions = {name: learners()[name].version for name in study.digests}
+        if (request := (game_only, self.beside, versions)) == self._requested:
             return
-        self._requested, self.imported, beside = (game_only, self.beside), None, self.beside
-        if study.people:
+        self._requested, self.imported, beside = request, None, self.beside
+        edited = any(self._versions.get(name, now) != now for name, now in versions.items())
+        self._versions = versions
+        # Whoever saves a learner wants to see what it does, and round 0 shows nothing.
+        if study.people or (edited and not self.round):
             self._wanted = study.length
         self.worker.submit(lambda job: self._record(job, study, beside), self._show)
 
     def _record(self, job: Job, study: Study, beside: Beside) -> tuple[list[Track], int]:
         warm_up.wait(job, study, RECORDING)
         title = "People" if len(study.people) == study.players else study.title
-        sources = {f"{title}, {study.condition}": stream(study)}
+        sources = {f"{title}, {study.condition}": stream(study, None, job.check)}
         if isinstance(beside, Fork):
-            sources[f"Fork: {beside}"] = stream(study, beside)
+            sources[f"Fork: {beside}"] = stream(study, beside, job.check)
         elif beside:
             title = f"Beside it: {_difference(study, beside)}"
-            sources[title] = stream(study.with_setting(beside))
+            sources[title] = stream(study.with_setting(beside), None, job.check)
         tracks: list[Track] = []
         for recordings in zip(*sources.values(), strict=True):
             job.check()
@@ -141,7 +150,8 @@ class Session(QObject):
             tracks = [Track.recorded(*pair) for pair in zip(sources, recordings, strict=True)]
         return tracks, study.length
 
-    def _show(self, loaded: tuple[list[Track], int]) -> None:
+    def _show(self, loaded: tuple[list[Track], int], mistake: str = "") -> None:
+        self.mistake = mistake
         if self._wanted is None and self.tracks and self.round:
             # An edit keeps the place, and a game watched to its end is shown to its new end.
             self._wanted = loaded[1] if self.round == self.length else self.round
@@ -158,8 +168,10 @@ class Session(QObject):
 
     def _failed(self, error: InputError) -> None:
         self.set_playing(False)
-        self.document.complain(error)
-        self._show(([], self.document.study.length))
+        mistake = str(error) if isinstance(error, LearnerError) else ""
+        if not mistake:
+            self.document.complain(error)
+        self._show(([], self.document.study.length), mistake)
 
     def _start_over(self) -> None:
         self.beside, self.focus = next(reversed(self.document.study.forks), None), 0

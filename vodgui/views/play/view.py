@@ -27,6 +27,7 @@ from vodgui.widgets.plot import copyable
 from vodgui.widgets.tabs import LazyTabs
 
 KEY = "C volunteer · D hold back · ❙ worth after noise"
+AFTER_A_MISTAKE = "The game plays again as soon as you save the file."
 
 
 class Follower(Protocol):
@@ -54,8 +55,13 @@ class PlayView(View):
         for number, raster in enumerate(self.rasters):
             raster.clicked.connect(partial(self._click, number))
         heading = row((self.titles[0], 1), self.back, self.beside)
+        self.mistake = squeezable(label(style="problem", wrap=True))
+        self.mistake.setAccessibleName("Mistake in a learner")
+        self.mistake.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.mistake.setMargin(em(self))
+        self.mistake.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.main_picture = card(
-            heading, (self.rasters[0], 5), self.titles[1], (self.rasters[1], 6)
+            heading, (self.mistake, 5), (self.rasters[0], 5), self.titles[1], (self.rasters[1], 6)
         )
         copyable(self.main_picture, "Raster of who volunteered")
         self.scene, self.so_far = Scene(session), SoFar(session)
@@ -105,6 +111,9 @@ class PlayView(View):
             named = self.names[number] if number < len(self.names) else track and track.title
             title.setText(f"{followed}{named}" if track else "")
             raster.show_track(track)
+        self.mistake.setText(session.mistake and f"{session.mistake}\n\n{AFTER_A_MISTAKE}")
+        self.mistake.setVisible(bool(session.mistake))
+        self.rasters[0].setVisible(not session.mistake)
         self.titles[1].setVisible(two)
         self.rasters[1].setVisible(two)
         self.rasters[0].showAxis("bottom", not two)

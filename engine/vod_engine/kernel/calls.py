@@ -39,7 +39,7 @@ class Calls(Flow, ABC):
     def enter(
         self, function: FunctionType, given: Sequence[Any], named: dict[str, Any], used: bool
     ) -> Any:
-        """Compile a function's body here. `used` says that it has to return something."""
+        """Compile a function's body here. `used` says that its result is wanted."""
 
     @abstractmethod
     def assign(self, target: ast.expr, value: Any) -> None: ...

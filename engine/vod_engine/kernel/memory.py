@@ -96,7 +96,7 @@ class Me:
 
     def table(self, field: Field, late: bool = False) -> Value:
         builder = self.code.builder
-        size = self.fixed.get(field.length_slot, 0) * (field.columns or 1)
+        size = (field.size or self.fixed.get(field.length_slot, 0)) * (field.columns or 1)
         offset = builder.mul(self.slot(field.place).code, I64(ROW_BYTES))
         # Nothing checks that a user's rules keep to a late table's terms, so theirs never wait.
         late = late and field.kind == "late table" and self.code.fault is None
@@ -118,7 +118,9 @@ class Rows:
 
     @property
     def length(self) -> Any:
-        return self.me.slot(self.field.length_slot) if self.row is None else self.field.columns
+        if self.row is not None:
+            return self.field.columns
+        return self.field.size or self.me.slot(self.field.length_slot)
 
     def _place(self, index: Any) -> Any:
         code, part = self.me.code, "row" if self.row is None else "column"

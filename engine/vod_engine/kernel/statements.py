@@ -39,7 +39,12 @@ class Compiler(Expressions):
             self._give(self.value(node.body))
         else:
             self.block(node.body)
-        result = self.get(RESULT, NO_ANSWER.format(name=name)) if used else None
+        result, unanswered = None, NO_ANSWER.format(name=name)
+        if used and RESULT in self.names:
+            result = self.get(RESULT, unanswered)
+        elif used and len(self.frames) == 1:
+            # Said in play and not now, since the cause may be a loop that never ends.
+            self.require(result := False, unanswered)
         self.frames.pop()
         self.names = outside
         return result

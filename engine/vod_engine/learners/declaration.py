@@ -5,7 +5,7 @@ import re
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter
-from vod_engine.learners.learner import Learner
+from vod_engine.learners.learner import UPDATE_NOTES, Learner
 from vod_engine.rules.layout import PLACES, Field, NamedError, fields_of
 from vod_engine.rules.seat import Seat
 
@@ -18,6 +18,7 @@ RESERVED = frozenset(
     | {"scheduler", "dry_run", "axis", "export", "uncompiled", "first_cost"}
     | PLACES.keys()
 )
+SHOWN = {"weights": "notes"} | dict.fromkeys(("choice", *UPDATE_NOTES), "note")
 RULES = {"start": ("me",), "choose": ("me",), "learn": ("me", "volunteers")}
 
 
@@ -39,6 +40,9 @@ def check_learner(learner: Learner) -> None:
         _check_parameter(each, fields.get(each.name), memory)
     for field in fields.values():
         _check_shape(field, learner)
+        if field.kind in ("note", "notes") and SHOWN.get(field.name, field.kind) != field.kind:
+            wanted = f"{field.name}: kit.{SHOWN[field.name].title()}"
+            raise NamedError(field.name, f"VOD Lab shows this note itself, so write '{wanted}'.")
     for name, arguments in RULES.items():
         try:
             inspect.signature(getattr(learner, name)).bind(*arguments)

@@ -17,6 +17,7 @@ from vod_engine.rules.layout import PLACES, Fixed
 from vod_engine.rules.source import LearnerError
 
 Values = Mapping[str, Value]
+UPDATE_NOTES = ("reward", "expected", "q_before", "q_after")
 
 
 @dataclass(frozen=True)

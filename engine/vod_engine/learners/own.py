@@ -19,7 +19,7 @@ from vod_engine.rules.source import LearnerError, located
 
 NO_LEARNER = "It has no learner, so end it with LEARNER = kit.Learner(...)."
 # Where a name is most likely to be declared, the likeliest first.
-_DECLARING = (ast.Constant, ast.Name, ast.FunctionDef, ast.ClassDef, ast.keyword)
+_DECLARING = (ast.ClassDef, ast.FunctionDef, ast.Constant, ast.Name, ast.keyword)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,9 @@ def _load(importer: Importer, taken: Collection[str]) -> Learner:
                 raise NamedError(learner.name, sentence)
         except NamedError as error:
             raise LearnerError(located(*_find(error.name, importer.texts), error)) from None
-        layout = [(each.name, each.kind, each.columns) for each in fields_of(learner.memory)]
+        layout = [
+            (each.name, each.kind, each.size, each.columns) for each in fields_of(learner.memory)
+        ]
         rules = learner.start, learner.choose, learner.learn, learner.die, layout
         return replace(
             learner,

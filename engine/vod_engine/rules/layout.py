@@ -78,6 +78,11 @@ class Field:
     """Of a table that declares its own."""
 
     @property
+    def size(self) -> int | None:
+        """A table's rows, if they are the same in every group and setting."""
+        return self.shape.rows if self.shape and isinstance(self.shape.rows, int) else None
+
+    @property
     def columns(self) -> int | None:
         return self.shape.columns if self.shape else None
 

@@ -14,9 +14,7 @@ from vod_engine.rules import lanes
 from vod_engine.rules.lanes import LOG_2, Lanes, exp, floor, sqrt, to_real
 
 
-def log(x: Lanes, base: Lanes = None) -> Lanes:
-    if base is not None:
-        return log(x) / log(base)
+def log(x: Lanes) -> Lanes:
     x = to_real(x)
     if 0 < x < math.inf:
         return lanes.log(x)
@@ -83,9 +81,9 @@ def rounded(x: Lanes, digits: Lanes = None) -> Lanes:
 _BY_NAME: dict[str, Callable[..., Any]] = {
     "exp": lambda x: exp(x),
     "expm1": lambda x: x + x * x / 2 if abs(x) < 0.01 else exp(x) - 1,
-    "log": log,
+    "log": lambda x, base=None: log(x) if base is None else log(x) / log(base),
     "log2": lambda x: log(x) / LOG_2,
-    "log10": lambda x: log(x, 10),
+    "log10": lambda x: log(x) / math.log(10),
     "log1p": lambda x: x - x * x / 2 if abs(x) < 0.01 else log(1 + x),
     "sqrt": lambda x: sqrt(x),
     "hypot": lambda x, y: sqrt(to_real(x) * x + to_real(y) * y),

@@ -24,6 +24,8 @@ from vod_engine.rules.plain_numbers import (
     rank_of,
 )
 
+LIBRARIES = {"numpy", "pandas", *sys.stdlib_module_names}
+
 
 def _to_int(value: Any) -> Any:
     if not is_own(value):
@@ -72,15 +74,17 @@ REPLACED: dict[Any, Callable[..., Any]] = {
 
 
 class _Names(dict[str, Any]):
-    """A module's names, each replaced as it is looked up."""
+    """A module's names, each replaced as a rule looks it up."""
 
     def __init__(self, names: dict[str, Any]) -> None:
-        super().__init__({name: value for name, value in names.items() if name.startswith("__")})
-        self.names = names
+        super().__init__(names)
+        self.replaced: dict[str, Any] = {}
 
-    def __missing__(self, name: str) -> Any:
-        self[name] = uncompiled(self.names[name] if name in self.names else vars(builtins)[name])
-        return self[name]
+    def __getitem__(self, name: str) -> Any:
+        if name not in self.replaced:
+            found = self.get(name) if name in self else vars(builtins)[name]
+            self.replaced[name] = uncompiled(found)
+        return self.replaced[name]
 
 
 class _Module:
@@ -88,22 +92,23 @@ class _Module:
         self._module = module
 
     def __getattr__(self, name: str) -> Any:
-        return uncompiled(getattr(self._module, name))
+        vars(self)[name] = found = uncompiled(getattr(self._module, name))
+        return found
 
 
-def _is_standard(module: str) -> bool:
-    return module.partition(".")[0] in sys.stdlib_module_names
+def _is_library(module: str) -> bool:
+    return module.partition(".")[0] in LIBRARIES
 
 
 def uncompiled(value: Any) -> Any:
     """A function keeps its own code, so `print`, tracebacks and breakpoints work in it."""
     if callable(value) and isinstance(value, Hashable) and value in REPLACED:
         return REPLACED[value]
-    if isinstance(value, ModuleType) and (value is math or not _is_standard(value.__name__)):
+    if isinstance(value, ModuleType) and (value in (math, np) or not _is_library(value.__name__)):
         return _Module(value)
     if isinstance(value, partial):
         return partial(uncompiled(value.func), *value.args, **value.keywords)
-    if isinstance(value, FunctionType) and not _is_standard(value.__module__ or ""):
+    if isinstance(value, FunctionType) and not _is_library(value.__module__ or ""):
         names = _Names(value.__globals__)
         copy = FunctionType(value.__code__, names, None, value.__defaults__, value.__closure__)
         copy.__kwdefaults__ = value.__kwdefaults__

@@ -9,17 +9,15 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.games.game import VOLUNTEER, Game
 from vod_engine.games.tables import rounds_table
-from vod_engine.learners.learner import Explanation, Learner, Moment, Values
+from vod_engine.learners.learner import UPDATE_NOTES, Explanation, Learner, Moment, Values
 from vod_engine.rules.seat import game_payoffs
-from vod_engine.rules.source import LearnerError
+from vod_engine.rules.source import LearnerError, located
 from vod_engine.studies.changes import Fork
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
-
-UPDATE_NOTES = ("reward", "expected", "q_before", "q_after")
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +77,9 @@ class Recording:
             told = stint.learner.explain(moment)
         except LearnerError as error:
             return Explanation(str(error), "mistake")
+        if not isinstance(told, Explanation) or len(told.weights) > len(stint.options):
+            wanted = "explain must return a kit.Explanation, with at most one weight an option."
+            return Explanation(located(stint.learner.path, None, wanted), "mistake")
         if moment.volunteered != bool(moment["intended"]):
             meant = "hold back" if moment.volunteered else "volunteer"
             return replace(told, why=f"It meant to {meant}, but was made to {verb}.", mode="forced")
@@ -99,7 +100,7 @@ class Recording:
         choices = np.nan_to_num(self.note(seat, "choice"), nan=-1).astype(int)
         for stint in self.stints[seat]:
             names = np.array([*stint.options, None], object)
-            plans[stint.joined :] = names[np.minimum(choices[stint.joined :], len(names) - 1)]
+            plans[stint.joined :] = names[np.clip(choices[stint.joined :], -1, len(names) - 1)]
         return plans
 
     @cached_property

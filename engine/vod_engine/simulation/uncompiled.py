@@ -66,11 +66,14 @@ class Player:
     _header: Array
     _memory: Array
     _trace: Array
+    _rules: dict[Any, Any]
 
     def __init__(self, learner: Learner, header: Array, memory: Array, trace: Array) -> None:
         fields = {field.name: field for field in fields_of(learner.memory)}
         vars(self).update(_learner=learner, _fields=fields, _header=header)
         vars(self).update(_memory=memory, _trace=trace)
+        rules = learner.start, learner.choose, learner.learn, settle
+        vars(self).update(_rules={rule: uncompiled(rule) for rule in rules})
 
     def __dir__(self) -> list[str]:
         return [name for name, field in self._fields.items() if "note" not in field.kind]
@@ -126,7 +129,7 @@ class _NoField(InputError, AttributeError):
 
 def _call(me: Player, rule: Any, *arguments: Any) -> Any:
     try:
-        return uncompiled(rule)(me, *arguments)
+        return me._rules[rule](me, *arguments)
     except BdbQuit:
         raise KeyboardInterrupt from None
     except Exception as error:

@@ -137,11 +137,7 @@ def test_new_learners_play_and_overwrite_nothing(install):
         ("chance: kit.Real", "chance = kit.table(lambda n: n)", "line 7: .*lambda players"),
         ("learn(me, volunteers)", "learn(me)", r"line 18: .*learn\(me, volunteers\)"),
         ("Stayer(kit.Seat)", "Stayer", "line 4: .*subclass of Seat"),
-        (
-            "    memory=",
-            "    ) and kit.Learner('a', 'A', 'A.', parameters=kit.PREFERENCE[0], memory=",
-            "must be a tuple",
-        ),
+        ("chance: kit.Real", "weights: kit.Note", "line 7: .*'weights: kit.Notes'"),
     ],
 )
 def test_a_broken_file_is_left_out_with_its_reason(install, vod, old, new, reason):
@@ -154,6 +150,11 @@ def test_a_broken_file_is_left_out_with_its_reason(install, vod, old, new, reaso
     code, printed = vod("run", "--model", "stayer")
     assert code == 2
     assert problem.reason in printed
+
+
+def test_a_lone_parameter_needs_its_comma(install):
+    install(WITH_MASKS.replace('chance."),)', 'chance."))'))
+    assert "must be a tuple" in learner_problems()[0].reason
 
 
 def test_rules_that_do_not_compile_spoil_only_their_own_model(install):

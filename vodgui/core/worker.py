@@ -4,19 +4,19 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QThread, Signal
 
 from vod_engine.base.errors import InputError
+from vod_engine.base.startup import THREAD_STACK_BYTES
 
 REPORT_EVERY = 0.05
 # Work that ends sooner than this never flashes a progress bar.
 QUIET_START = 0.3
 NICENESS = 5
-Item = TypeVar("Item")
 Callback = Callable[[Any], object]
 
 
@@ -47,12 +47,6 @@ class Job:
             self.reported = time.monotonic()
             self.send(self.worker.progressed.emit, done / max(total, 1))
 
-    def watching(self, items: Iterator[Item]) -> Iterator[Item]:
-        """The same items, with a chance to stop before each."""
-        for item in items:
-            self.check()
-            yield item
-
     def send(self, callback: Callback, value: Any) -> None:
         """Call `callback(value)` on the window's thread, unless this job is stale by then."""
         self.worker.arrived.emit((self, callback, value))
@@ -65,6 +59,7 @@ class Worker(QThread):
 
     def __init__(self, parent: QObject, failed: Callable[[InputError], object]) -> None:
         super().__init__(parent)
+        self.setStackSize(THREAD_STACK_BYTES)
         self._failed = failed
         self._wake = threading.Condition()
         self._waiting: Job | None = None

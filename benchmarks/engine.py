@@ -1,24 +1,45 @@
 """The engine"""
 
+import os
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.tools import REPEATS, Rows, seconds, vod
 from vod_engine import Setting, Study
 from vod_engine.base.arrays import Array
-from vod_engine.learners import learners
+from vod_engine.learners import learners, reload_learners
 from vod_engine.simulation.batch import play_cells
 from vod_engine.simulation.runs import study_cells
 from vod_engine.studies.presets import find_preset
+from vod_resources import FOLDER
 
 BASELINE = Path(__file__).resolve().parents[2] / "shared" / "baseline" / "scalar.c"
 COMMAND_GAMES = 5_000_000
 DECISIONS = 100_000_000
+OWN_COPY = """
+from dataclasses import replace
+from vod_engine.learners import {0}
+LEARNER = replace({0}.LEARNER, name="own-{0}")
+"""
+# The rules of the template for a new learner, with masks in place of its branches.
+TWIN = """
+def choose(me):
+    return kit.uniform(me, 0) < me.chance
+
+def learn(me, volunteers):
+    count = kit.count_bits(volunteers)
+    in_vain = kit.volunteered(volunteers, me.seat) & (count > 1)
+    goal = kit.where(count == 0, 1.0, kit.where(in_vain, 0.0, me.chance))
+    me.chance += me.step * (goal - me.chance)
+
+LEARNER = kit.Learner("twin", "", "", LEARNER.parameters, Player, choose, learn, start)
+"""
 
 
 def _nanoseconds(
@@ -89,6 +110,23 @@ def _reasons(planner: Setting) -> Rows:
         )
 
 
+def _own_learners(scratch: Path) -> Rows:
+    """What plain branches cost, and the checks that a user's rules get."""
+    folder, template = scratch / "learners", (FOLDER / "new_learner.txt").read_text("utf-8")
+    copied = [*(find_preset(name).setting for name in ("CX.1983", "CQ.362")), Setting("qlearning")]
+    files = {f"own-{each.model}": OWN_COPY.format(each.model) for each in copied}
+    folder.mkdir()
+    for name, text in (files | {"plain": template, "twin": template + TWIN}).items():
+        (folder / f"{name}.py").write_text(text, "utf-8")
+    with patch.dict(os.environ, VOD_LAB_LEARNERS=str(folder)):
+        reload_learners()
+        pairs = [(each.replace(model=f"own-{each.model}"), each) for each in copied]
+        for pair in [*pairs, (Setting("my-learner"), Setting("twin"))]:
+            ours, theirs = (_nanoseconds(Study.of(each, rounds=150)) for each in pair)
+            yield f"{pair[0].model} against {pair[1].model}", f"{ours:.2f} ns, {ours / theirs:.2f}×"
+    reload_learners()
+
+
 def measure(scratch: Path) -> Rows:
     yield from _against_c(scratch)
     planner = find_preset("CX.1983").setting
@@ -113,3 +151,4 @@ def measure(scratch: Path) -> Rows:
     for what, cost in cases.items():
         yield f"A decision: {what}", f"{cost:.1f} ns, {cost / usual:.1f}× CX.1983"
     yield from _reasons(planner)
+    yield from _own_learners(scratch)

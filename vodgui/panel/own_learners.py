@@ -18,7 +18,10 @@ from vodgui.widgets.basics import Button, column, label, row, squeezable, tip
 # Looking is more dependable than being told: editors save in many ways, and the folder may be
 # missing or on a network.
 LOOK_EVERY_MS = 250
-MAX_PROBLEMS = 3
+MAX_PROBLEMS, PATIENT_LOOKS = 3, 6
+STARTS_AGAIN = "starts again"
+"""The name of a worker that a reload need not wait for."""
+HELD = "The edited learner will be loaded once nothing is running and nobody is seated."
 
 
 def _files() -> object:
@@ -54,6 +57,7 @@ class OwnLearners(QWidget):
         self.setContentsMargins(0, 2, 0, 4)
         self.worker = Worker(self, document.complain)
         self._seen, self._shown, self._new = _files(), _versions(), ""
+        self._looks_held = 0
         self._timer = QTimer(self, interval=LOOK_EVERY_MS)
         self._timer.timeout.connect(self.look)
         self._timer.start()
@@ -78,11 +82,22 @@ class OwnLearners(QWidget):
         else:
             QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
+    def _is_held(self) -> bool:
+        """Whether a reload would change rounds that people have played, or a fit halfway."""
+        workers = self.window().findChildren(Worker)
+        working = any(each.busy and each.objectName() != STARTS_AGAIN for each in workers)
+        return working or bool(self.document.study.people)
+
     def look(self) -> None:
-        """Reload if a file has changed. Not while people are seated: their rounds would change."""
-        if self.worker.busy or self.document.study.people or (files := _files()) == self._seen:
+        """Reload if a file has changed."""
+        if self.worker.busy or (files := _files()) == self._seen:
             return
-        self._seen = files
+        if self._is_held():
+            self._looks_held += 1
+            if self._looks_held == PATIENT_LOOKS:
+                self.document.tell(HELD)
+            return
+        self._seen, self._looks_held = files, 0
         self.worker.submit(lambda _: reload_learners(keep_lost=True), lambda _: self._take_up())
 
     def _take_up(self) -> None:

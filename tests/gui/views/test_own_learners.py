@@ -6,6 +6,7 @@ import time
 import pytest
 
 from vod_engine import load_study, reload_learners
+from vod_engine.learners import learners
 from vod_engine.learners.own import own_folder
 from vodgui.shell.self_test import wait_until
 
@@ -62,6 +63,18 @@ def test_each_save_plays_again_and_mistakes_show_in_place(author, tmp_path):
     assert author.study.setting.values == {"stride": 0.3}
     author.press("Ctrl+Z", settle=False)
     assert author.study.setting.values == {"stride": 0.3}
+
+
+def test_an_edit_waits_for_work_that_it_would_spoil(author):
+    worker, release = author.window.exporter.worker, threading.Event()
+    worker.submit(lambda job: release.wait(60), lambda _: None)
+    before = author.study.seats
+    with (own_folder() / "my-learner.py").open("a", encoding="utf-8") as file:
+        file.write("# edited")
+    wait_until(lambda: "will be loaded" in author.message, 30)
+    assert learners()["my-learner"].version == before[0].version
+    release.set()
+    wait_until(lambda: author.study.seats != before, 30)
 
 
 def test_quitting_stops_rules_that_would_take_hours(author):

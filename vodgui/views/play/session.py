@@ -25,6 +25,7 @@ from vod_engine.studies.study import Study
 from vodgui.core import warm_up
 from vodgui.core.document import Document
 from vodgui.core.worker import Job, Worker
+from vodgui.panel.own_learners import STARTS_AGAIN
 
 FRAME_MS = 16
 Beside = Fork | Setting | None
@@ -89,6 +90,7 @@ class Session(QObject):
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self.worker = Worker(self, self._failed)
+        self.worker.setObjectName(STARTS_AGAIN)
         document.changed.connect(self.load)
         document.opened.connect(self._start_over)
 

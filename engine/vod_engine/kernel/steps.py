@@ -41,7 +41,7 @@ from vod_engine.rules.layout import (
     WORDS,
     Fixed,
 )
-from vod_engine.rules.mistakes import NO_CHANCE, ROUNDING
+from vod_engine.rules.mistakes import NAN_CHANCE, NO_CHANCE, ROUNDING
 from vod_engine.rules.seat import settle
 from vod_engine.rules.source import LearnerError
 
@@ -82,6 +82,7 @@ def _choose(learner: Learner, code: Compiler, me: Me) -> Any:
     def check(answer: Any) -> None:
         if not is_number(answer):
             code.refuse("choose must return True, False or a chance from 0 to 1.")
+        code.require(code.apply(operator.eq, answer, answer), NAN_CHANCE)
         low = code.apply(operator.ge, answer, -ROUNDING)
         code.require(
             code.both(low, code.apply(operator.le, answer, 1 + ROUNDING)), NO_CHANCE, answer

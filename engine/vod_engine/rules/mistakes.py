@@ -12,10 +12,8 @@ ROUNDING = 0.001
 ENDLESS = f"This loop was still going after {MAX_TURNS:,} turns, so give it a way to end."
 NOT_WHOLE = "{0:.6g} cannot be made a whole number, which must lie within ±2 billion."
 NO_ANSWER = "{name} ended without returning anything, so give each of its paths a return."
-NO_CHANCE = (
-    "choose returned {0:.6g}, but must return True, False or a chance from 0 to 1 "
-    "(0 / 0 and the log or root of a negative number give nan)."
-)
+NO_CHANCE = "choose returned {0:.6g}, but must return True, False or a chance from 0 to 1."
+NAN_CHANCE = "choose returned nan, which comes from 0 / 0 or the log or root of a negative number."
 
 
 def no_row(table: str, part: str = "row") -> str:

@@ -140,8 +140,11 @@ def _choose(me: Player) -> bool:
     learner = me._learner
     answer = _call(me, learner.choose)
     if not (is_number(answer) and -mistakes.ROUNDING <= answer <= 1 + mistakes.ROUNDING):
-        unanswered = mistakes.NO_ANSWER.format(name="choose")
-        sentence = mistakes.NO_CHANCE.format(answer) if is_number(answer) else unanswered
+        sentence = mistakes.NO_ANSWER.format(name="choose")
+        if is_number(answer):
+            sentence = (
+                mistakes.NO_CHANCE.format(answer) if answer == answer else mistakes.NAN_CHANCE
+            )
         line = getattr(getattr(learner.choose, "__code__", None), "co_firstlineno", None)
         raise LearnerError(located(learner.path, line, sentence))
     me.own_chance = answer

@@ -78,13 +78,14 @@ class _Names(dict[str, Any]):
 
     def __init__(self, names: dict[str, Any]) -> None:
         super().__init__(names)
-        self.replaced: dict[str, Any] = {}
+        self.replaced: set[str] = set()
 
     def __getitem__(self, name: str) -> Any:
         if name not in self.replaced:
             found = self.get(name) if name in self else vars(builtins)[name]
-            self.replaced[name] = uncompiled(found)
-        return self.replaced[name]
+            self[name] = uncompiled(found)  # where a debugger finds it too
+            self.replaced.add(name)
+        return self.get(name)
 
 
 class _Module:

@@ -48,7 +48,7 @@ class OwnLearners(QWidget):
         self.document = document
         self.new_button = Button("New learner", self.new_learner)
         self.new_button.setToolTip(tip("Write a model of your own in plain Python."))
-        self.folder_button = Button("Open folder", self.open_folder)
+        self.folder_button = Button("Learners folder", self.open_folder)
         self.folder_button.setToolTip(tip(f"Your learners are in {own_folder()}"))
         self.problems = squeezable(label(style="problem", wrap=True))
         self.problems.setAccessibleName("Problems with learners")

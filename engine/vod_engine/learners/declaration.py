@@ -15,7 +15,7 @@ RESERVED = frozenset(
     {"help", "model", "preset", "study", "costs", "condition", "figure", "out", "force", "workers"}
     | {"seed", "stream", "protocol", "rounds", "games", "game", "id", "rmse", "nrmse", "r2"}
     | {"target", "decision", "volunteer", "hold", "match", "folds", "effort", "models"}
-    | {"scheduler", "dry_run", "axis", "export", "uncompiled", "first_cost"}
+    | {"scheduler", "dry_run", "axis", "export", "uncompiled", "first_cost", "xlsx"}
     | PLACES.keys()
 )
 SHOWN = {"weights": "notes"} | dict.fromkeys(("choice", *UPDATE_NOTES), "note")

@@ -33,16 +33,22 @@ PREFERENCE = (
         low=-1_000_000, high=1_000_000, usual=(-100, 50),
     ),
 )  # fmt: skip
+"""The parameters that `felt_reward` needs."""
 
 
 class Feeling(Seat):
     """A seat with the fields of the parameters in `PREFERENCE`."""
 
     preference: int
+    """0 selfish, 1 altruistic or 2 graded."""
     own_weight: Real
+    """If graded, the weight on its own payoff."""
     others_weight: Real
+    """If graded, the weight on the others' mean payoff."""
     equality_weight: Real
+    """If graded, how much the mean gap to the others hurts."""
     failure: Real
+    """What it feels in a round without a volunteer."""
 
 
 def felt_reward(me: Feeling, volunteers: int) -> float:

@@ -28,6 +28,7 @@ class Seat:
     seat: int
     """This player, from 0."""
     players: int
+    """The size of the group."""
     round: int
     """From 0."""
     joined: int
@@ -37,12 +38,17 @@ class Seat:
     options: int
     """How many options it weighs."""
     rows: int
-    """How many rows each of its own tables has."""
+    """How many rows each of its fields of the type `Table` has."""
     key_low: Whole
+    """Half of the key that the game's dice are made from."""
     key_high: Whole
+    """The other half."""
     benefit: Real
+    """What everybody gets if somebody volunteers."""
     cost: Real
+    """What this player pays to volunteer."""
     lowest_cost: Real
+    """The least that any player pays."""
     costs: Table
     """Every seat's cost."""
     intended: Note

@@ -63,7 +63,8 @@ def save_gif(track: Track, path: Path, font: QFont, progress: Progress) -> None:
 
     pictures = frames()
     durations = [FRAME_MS] * (len(rounds) - 1) + [LAST_FRAME_MS]
-    with replacing(path) as draft:
+    # Pillow would leave its own file open when the export is cancelled.
+    with replacing(path) as draft, draft.open("wb") as file:
         next(pictures).save(
-            draft, "GIF", save_all=True, append_images=pictures, duration=durations, loop=0
+            file, "GIF", save_all=True, append_images=pictures, duration=durations, loop=0
         )

@@ -83,16 +83,6 @@ def _extreme(symbol: str) -> dict[Vector, Emit]:
     return {WHOLE: lambda b, x, y: b.select(b.icmp_signed(symbol, x, y), x, y), REAL: of_reals}
 
 
-def _shift(emit: Emit) -> dict[Vector, Emit]:
-    """A shift past the last bit gives 0, as in numpy."""
-
-    def shift(builder: Any, value: Any, by: Any) -> Any:
-        within = builder.icmp_unsigned("<", by, by.type(32))
-        return builder.select(within, emit(builder, value, by), by.type(0))
-
-    return {WHOLE: shift}
-
-
 def _floor_division(remainder: bool) -> dict[Vector, Emit]:
     """Through doubles, which are exact here, since processors cannot divide vectors of integers."""
     doubles = ir.VectorType(ir.DoubleType(), WIDTH)
@@ -126,8 +116,8 @@ ARITHMETIC: dict[str, dict[Vector, Emit]] = {
     "and": {MASK: B.and_, WHOLE: B.and_},
     "or": {MASK: B.or_, WHOLE: B.or_},
     "xor": {MASK: B.xor, WHOLE: B.xor},
-    "lshift": _shift(B.shl),
-    "rshift": _shift(B.lshr),
+    "lshift": {WHOLE: B.shl},
+    "rshift": {WHOLE: B.lshr},
     "floordiv": _floor_division(remainder=False),
     "mod": _floor_division(remainder=True),
 }

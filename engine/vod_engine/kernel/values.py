@@ -24,6 +24,7 @@ from vod_engine.rules import lanes
 from vod_engine.rules.source import is_users, located
 
 SHARED = (types.boolean, types.int64, types.float64)
+SHIFTS = (operator.lshift, operator.rshift)
 _SIGNATURES: dict[tuple[Any, ...], Any] = {}
 
 
@@ -148,6 +149,10 @@ class Arithmetic:
         codes = [self.cast(*pair).code for pair in zip(values, signature.args, strict=True)]
         code = self.context.get_function(callee, signature)(self.builder, codes)
         if isinstance(result, Vector):
+            if function in SHIFTS and self.fault is not None:
+                # LLVM leaves a shift past the last bit undefined. Make it 0, as in numpy.
+                within = self.apply(operator.eq, self.apply(operator.and_, values[1], -32), 0)
+                return self.select(within, Value(result, code), 0)
             return Value(result, code)
         if isinstance(result, types.Integer) and _may_be_undefined(function, values):
             code = settled(self.builder, code)
@@ -220,6 +225,6 @@ def _makes_lanes(function: Any) -> bool:
 
 def _may_be_undefined(function: Any, values: tuple[Any, ...]) -> bool:
     """Whether a whole number comes from a float that may not fit, or from too long a shift."""
-    if function in (operator.lshift, operator.rshift):
+    if function in SHIFTS:
         return isinstance(values[1], Value) or not 0 <= values[1] < 64
     return types.float64 in map(kind_of, values)

@@ -10,6 +10,7 @@ from vod_engine import Setting, play, sample_games
 
 # Each is the body of a function of a real x in (-4, 4), a whole n in -6..6 and the shared round r.
 BODIES = [
+    "return (200 >> abs(n) * 9) + (n + 6 >> r) + (1 << n + 6)",
     "if x > 1: return 1\nelif x > 0 and not n % 2: return 2\n"
     "elif x < -3 or r == 3: return 3\nreturn x",
     "y = 0\nif r % 3:\n  if x > 0: return 7\n  y = n\nelse:\n  y = 0.5\nreturn y + 1",

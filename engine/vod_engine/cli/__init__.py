@@ -21,6 +21,7 @@ COMMANDS = {
     "analyse": "Compute the LNI of games from a lab or a class.",
     "fit": "Search for the parameters that best match human games.",
     "leaderboard": "Fit every model class and rank them.",
+    "host": "Let a class play from its phones.",
 }
 
 

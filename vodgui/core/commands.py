@@ -53,6 +53,14 @@ class Command(Enum):
     NEW_SEED = Label("New seed", "Ctrl+R")
     TAKE_SEAT = Label("Take a seat…", "Ctrl+T")
     OTHER_TRACK = Label("Follow the other game", "Ctrl+B")
+    OPEN_CLASS = Label("Open the class, or start it", "Ctrl+K")
+    PAUSE_CLASS = Label("Pause or resume the class", "Ctrl+Shift+K")
+    REVEAL = Label("Reveal or cover the wall", "Ctrl+U")
+    JOIN_CODE = Label("Show or hide the join code", "Ctrl+J")
+    END_CLASS = Label("End the games, or close the class", "Ctrl+Shift+E")
+    REACH_CLASS = Label("Steer a class on a server…", "Ctrl+Shift+J")
+    PAPER = Label("Play on paper…", "Ctrl+Shift+P")
+    TRANSLATE = Label("Translate the phones' page", "Ctrl+Shift+A")
     PIN = Label("Pin this setting", "Ctrl+P")
     FIT = Label("Fit this model…", "Ctrl+F")
     SWEEP = Label("Start the sweep", "Ctrl+Return")
@@ -69,6 +77,7 @@ class Command(Enum):
     VIEW_SWEEP = Label("Sweep", "Ctrl+3")
     VIEW_DATA = Label("Data", "Ctrl+4")
     VIEW_LESSONS = Label("Lessons", "Ctrl+5")
+    VIEW_CLASS = Label("Class", "Ctrl+6")
     NEXT_DETAIL = Label("Next detail tab", "Ctrl+D")
     ZOOM_IN = Label("Zoom in on the raster", "Ctrl++ Ctrl+=")
     ZOOM_OUT = Label("Zoom out", "Ctrl+-")
@@ -120,6 +129,17 @@ MENUS: dict[str, list[Command | None]] = {
         Command.TAKE_SEAT,
         Command.OTHER_TRACK,
     ],
+    "&Class": [
+        Command.OPEN_CLASS,
+        Command.PAUSE_CLASS,
+        Command.REVEAL,
+        Command.JOIN_CODE,
+        Command.END_CLASS,
+        None,
+        Command.REACH_CLASS,
+        Command.PAPER,
+        Command.TRANSLATE,
+    ],
     "&Research": [
         Command.PIN,
         Command.FIT,
@@ -142,6 +162,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command.VIEW_SWEEP,
         Command.VIEW_DATA,
         Command.VIEW_LESSONS,
+        Command.VIEW_CLASS,
         Command.NEXT_DETAIL,
         None,
         Command.ZOOM_IN,

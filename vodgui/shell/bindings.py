@@ -13,6 +13,7 @@ from vodgui.core.commands import Command
 from vodgui.core.exports import Kind, run_export
 from vodgui.core.theme import theme
 from vodgui.shell.window import Window
+from vodgui.views.classroom.last_class import interrupted_at
 from vodgui.views.play.seats import SeatDialog
 from vodgui.views.play.view import PlayView
 from vodgui.views.view import ViewName
@@ -46,6 +47,7 @@ VIEWS = {
     Command.VIEW_SWEEP: ViewName.SWEEP,
     Command.VIEW_DATA: ViewName.DATA,
     Command.VIEW_LESSONS: ViewName.LESSONS,
+    Command.VIEW_CLASS: ViewName.CLASS,
 }
 EXPORTS = {
     Command.EXPORT_FIGURE: Kind.FIGURE,
@@ -73,6 +75,14 @@ def bind_commands(window: Window) -> None:
         Command.COPY_PICTURE: lambda: _copy_picture(window),
         Command.NEW_SEED: lambda: _new_seed(window),
         Command.TAKE_SEAT: lambda: _take_seat(window),
+        Command.OPEN_CLASS: lambda: views.classroom().open_or_start(),
+        Command.PAUSE_CLASS: lambda: views.classroom().pause(),
+        Command.REVEAL: lambda: views.classroom().reveal(),
+        Command.JOIN_CODE: lambda: views.classroom().show_code(),
+        Command.END_CLASS: lambda: views.classroom().end(),
+        Command.REACH_CLASS: lambda: views.classroom().reach_server(),
+        Command.PAPER: lambda: _play_on_paper(window),
+        Command.TRANSLATE: lambda: views.classroom().translate(),
         Command.PIN: lambda: views.compare().pin(),
         Command.FIT: lambda: views.compare().open_fitter(),
         Command.SWEEP: lambda: views.sweep().start_sweep(),
@@ -96,6 +106,7 @@ def bind_commands(window: Window) -> None:
     for signal in (document.history.indexChanged, window.rearranged):
         signal.connect(lambda: _enable_commands(window))
     _enable_commands(window)
+    window.painted.connect(lambda: _resume_class(window), Qt.ConnectionType.QueuedConnection)
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     app.focusChanged.connect(commands.follow_focus)
@@ -109,8 +120,10 @@ def _run(handler: Callable[[], object], checked: bool = False) -> None:
 def _enable_commands(window: Window) -> None:
     commands, history = window.commands, window.document.history
     playing = window.player is not None
-    for each in (*PLAYBACK, Command.PAGE_DOWN, Command.PAGE_UP):
+    for each in PLAYBACK:
         commands[each].setEnabled(playing)
+    for each in (Command.PAGE_DOWN, Command.PAGE_UP):
+        commands[each].setEnabled(playing or window.views.name == ViewName.CLASS)
     commands[Command.LEAVE_PRESENTATION].setEnabled(window.presenting)
     free = window.view.uses_panel and not window.document.study.people
     commands[Command.NEW_SEED].setEnabled(free)
@@ -144,6 +157,19 @@ def _take_seat(window: Window) -> None:
     dialog.accepted.connect(window.play.main_picture.setFocus)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
+
+
+def _resume_class(window: Window) -> None:
+    if address := interrupted_at():
+        window.views.classroom().reopen(address)
+
+
+def _play_on_paper(window: Window) -> None:
+    from vodgui.games.paper import PaperDialog
+
+    in_class = window.views.name == ViewName.CLASS
+    plan = window.views.classroom().form.plan() if in_class else None
+    PaperDialog.show_for(window, window.document, plan)
 
 
 def _copy_picture(window: Window) -> None:

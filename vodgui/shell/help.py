@@ -24,8 +24,8 @@ MANUAL = next(
     path for path in (FOLDER.parent / "vod_manual", FOLDER.parents[1] / "docs") if path.is_dir()
 )
 PAGES = (
-    "getting-started", "teaching", "research", "sweeps", "replication", "your-data", "fitting",
-    "models", "file-formats", "python-api", "adding-a-learner",
+    "getting-started", "teaching", "hosting", "research", "sweeps", "replication", "your-data",
+    "fitting", "models", "file-formats", "python-api", "adding-a-learner",
     "performance", "architecture", "building",
 )  # fmt: skip
 ABOUT = f"""# About VOD Lab

@@ -13,6 +13,7 @@ from vodgui.views.view import View, ViewName
 from vodgui.widgets.tabs import LazyTabs
 
 if TYPE_CHECKING:
+    from vodgui.views.classroom.view import ClassView
     from vodgui.views.compare.view import CompareView
     from vodgui.views.data.view import DataView
     from vodgui.views.sweep.view import SweepView
@@ -38,6 +39,10 @@ def _class_of(name: ViewName) -> Callable[[Document, Commands], View]:
             from vodgui.views.lessons.view import LessonsView
 
             return LessonsView
+        case ViewName.CLASS:
+            from vodgui.views.classroom.view import ClassView
+
+            return ClassView
 
 
 class Views(LazyTabs):
@@ -57,7 +62,7 @@ class Views(LazyTabs):
         return cast(View, self.current())
 
     def compare(self) -> "CompareView":
-        """It comes to the front, as do the next two."""
+        """It comes to the front, as do the others."""
         return cast("CompareView", self._front(ViewName.COMPARE))
 
     def sweep(self) -> "SweepView":
@@ -65,3 +70,6 @@ class Views(LazyTabs):
 
     def data(self) -> "DataView":
         return cast("DataView", self._front(ViewName.DATA))
+
+    def classroom(self) -> "ClassView":
+        return cast("ClassView", self._front(ViewName.CLASS))

@@ -15,6 +15,7 @@ class ViewName(StrEnum):
     SWEEP = "Sweep"
     DATA = "Data"
     LESSONS = "Lessons"
+    CLASS = "Class"
 
 
 class View(QWidget):
@@ -43,6 +44,9 @@ class View(QWidget):
     def unfinished(self) -> str:
         """A sentence on what quitting now would lose, apart from the study."""
         return ""
+
+    def shut_down(self) -> None:
+        """The window is closing. Stop whatever runs outside a Worker."""
 
     def export(self, kind: Kind) -> Export | None:
         """How to write this kind of export from what is on show, if this view has it."""

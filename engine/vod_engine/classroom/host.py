@@ -94,7 +94,7 @@ class Host:
 
     def start(self, listen: str = LOOPBACK, port: int | None = None, public_url: str = "") -> None:
         """Without a `port` it takes the one it had, or the usual one, or any; 0 skips the usual."""
-        _allow_many_connections()
+        allow_many_connections()
         self.listen, self.server.public_url = listen, public_url
         ports = [port] if port else [self.setup.get("port", 0 if port == 0 else USUAL_PORT), 0]
         started: Future[None] = Future()
@@ -203,7 +203,7 @@ class Host:
             await asyncio.sleep(TICK_SECONDS)
 
 
-def _allow_many_connections() -> None:
+def allow_many_connections() -> None:
     """A phone holds two, and a Mac allows a program 256 open files unless it asks for more."""
     if sys.platform != "win32":
         import resource

@@ -1,5 +1,8 @@
 """A lesson beside a live game of its own, so that the user's study is left alone."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu
@@ -21,6 +24,7 @@ from vodgui.core.commands import Commands
 from vodgui.core.document import Document
 from vodgui.core.exports import Export, Kind
 from vodgui.core.worker import Job, Worker
+from vodgui.views.classroom.steering import NO_BALLOT, Steering
 from vodgui.views.lessons.guide import Guide
 from vodgui.views.play.view import PlayView
 from vodgui.views.view import View, ViewName
@@ -37,6 +41,8 @@ class LessonsView(View):
         self.document = document
         self.lessons: list[Lesson] = []
         self.lesson_number = self.step_number = 0
+        self.steering = Steering.of(document)
+        self.active = self.tallied = False
         self.own = Document(self, document.study)
         self.own.told.connect(document.told)
         self.game = PlayView(self.own, commands, editable=False)
@@ -59,13 +65,26 @@ class LessonsView(View):
         self.side = framed(column(*parts, margin=14, spacing=10), "panel")
         self.setLayout(row(self.side, (self.game, 1), spacing=0))
         self.game.session.moved.connect(self._follow)
+        self.steering.changed.connect(self._follow)
         self.present(False)
 
     @property
     def finished(self) -> bool:
         return self.game.session.seen >= self.game.session.length
 
+    @property
+    def vote(self) -> Mapping[str, Any] | None:
+        """The phones' vote on the step on show, if a class is open."""
+        vote, step = self.steering.screen.get("vote"), self.guide.step
+        same = vote and step and (vote["text"], *vote["options"]) == (step.question, *step.options)
+        return vote if same else None
+
+    @property
+    def tally_due(self) -> bool:
+        return not self.tallied and bool(self.vote and self.vote["cast"])
+
     def entered(self) -> None:
+        self.active = True
         before, self.lessons = self.lessons, []
         for path in lesson_files():
             try:
@@ -74,8 +93,11 @@ class LessonsView(View):
                 self.document.complain(error)
         if self.lessons != before:
             self.open(min(self.lesson_number, len(self.lessons) - 1), 0)
+        self._follow()
 
     def left(self) -> None:
+        self.active = False
+        self.steering.ask(NO_BALLOT)
         self.game.left()
 
     def present(self, presenting: bool) -> None:
@@ -93,9 +115,11 @@ class LessonsView(View):
         self.heading.setText(lesson.title)
         self.place.setText(f"{step_number + 1} of {len(lesson.steps)}")
         self.back.setEnabled((lesson_number, step_number) > (0, 0))
-        self.guide.show_step(step)
         self.game.names = step.titles
         self.own.begin(step.study)
+        # Only now that the game is back at its start, or the new vote would count as closed.
+        self.guide.show_step(step)
+        self.tallied = False
         beside = step.study.forks or step.study.pinned
         self.game.session.show_beside(beside[0] if beside else None)
         self.game.transport.set_speed_near(step.study.length / SECONDS_A_GAME)
@@ -111,7 +135,7 @@ class LessonsView(View):
             self.open(*places[max(here + direction, 0)])
 
     def page(self, direction: int) -> None:
-        """A clicker plays the game, skips to its end, and then turns the page."""
+        """A clicker shows any votes, plays the game, skips to its end, and then turns the page."""
         session = self.game.session
         if direction < 0:
             session.reset() if session.seen else self.turn(-1)
@@ -122,16 +146,25 @@ class LessonsView(View):
         session = self.game.session
         if self.finished:
             self.turn(1)
+        elif self.tally_due:
+            self.tallied = True
+            self._follow()
         elif session.playing:
             session.go(session.length)
         else:
             session.set_playing(True)
 
     def _follow(self) -> None:
-        if self.guide.step:
+        session = self.game.session
+        self.tallied |= session.seen > 0
+        if step := self.guide.step:
             self.guide.reveal(self.finished)
-        playing = self.game.session.playing
-        self.go.setText("Next" if self.finished else "Skip to the end" if playing else "Play it")
+            self.guide.show_votes(self.vote, self.steering.students, answered=self.finished)
+            if self.active:
+                self.steering.ask((step.question, step.options, not self.tallied))
+        waiting = "Show the votes" if self.tally_due else "Play it"
+        playing = "Skip to the end" if session.playing else waiting
+        self.go.setText("Next" if self.finished else playing)
 
     def _explore(self) -> None:
         if self.document.edit("lesson's game", self.own.study.keeping):

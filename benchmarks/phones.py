@@ -49,7 +49,7 @@ async def phone(address: str, number: int, thought: tuple[float, float]) -> tupl
                 if game and due != (now := (screen["part"], game["played"] + 1)):
                     heard[game["played"]], due = time.perf_counter(), now
                     if not game["over"]:
-                        taps.create_task(choose(*now, game["seat"]))  # type: ignore[arg-type]
+                        taps.create_task(choose(*now, game["seat"]))
     return joined["nickname"], (sent, heard)
 
 

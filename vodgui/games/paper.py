@@ -94,7 +94,7 @@ class PaperDialog(QDialog):
         grid.setRowCount(plan.rounds + 1)
         grid.setColumnCount(groups)
         grid.setHorizontalHeaderLabels([f"Group {number}" for number in range(1, groups + 1)])
-        grid.setVerticalHeaderLabels(["Round", *map(str, range(1, plan.rounds + 1))])
+        grid.setVerticalHeaderLabels(["", *(f"Round {n}" for n in range(1, plan.rounds + 1))])
         for place in range(len(self.choices), groups):
             self.choices.append(choice := Choice(f"Condition of group {place + 1}"))
             choice.offer([(c.name, c) for c in conditions], conditions[place % len(conditions)])

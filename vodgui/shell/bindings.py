@@ -167,8 +167,8 @@ def _resume_class(window: Window) -> None:
 def _play_on_paper(window: Window) -> None:
     from vodgui.games.paper import PaperDialog
 
-    in_class = window.views.name == ViewName.CLASS
-    plan = window.views.classroom().form.plan() if in_class else None
+    classroom = window.views.page(ViewName.CLASS)  # which also warns of typing left on quitting
+    plan = classroom.form.plan() if classroom is window.view else None
     PaperDialog.show_for(window, window.document, plan)
 
 

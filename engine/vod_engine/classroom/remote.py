@@ -1,12 +1,17 @@
 """The teacher's end of a class, whether it runs in this program or on another machine."""
 
 import json
+import sys
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin, urlsplit
 
 from vod_engine.base.errors import InputError
 from vod_engine.classroom.network import LOOPBACK
+
+if TYPE_CHECKING:
+    from urllib.request import OpenerDirector
 
 TIMEOUT_SECONDS = 5
 
@@ -44,21 +49,30 @@ class Remote:
     def root(self) -> str:
         return urljoin(self.address, ".")
 
+    @cached_property
+    def _opener(self) -> "OpenerDirector":
+        import ssl
+        from urllib.request import HTTPSHandler, ProxyHandler, build_opener
+
+        trusted = ssl.create_default_context()
+        if sys.platform == "darwin":  # where a packaged Python finds no certificates of its own
+            trusted.load_verify_locations("/etc/ssl/cert.pem")
+        # A campus proxy cannot reach this computer's own server.
+        is_here = urlsplit(self.address).hostname in (LOOPBACK, "localhost")
+        return build_opener(ProxyHandler({} if is_here else None), HTTPSHandler(context=trusted))
+
     def order(self, do: str, **details: object) -> dict[str, Any]:
         """Give an order, or just "look", and get the teacher's screen."""
         from http.client import HTTPException
         from urllib.error import HTTPError
-        from urllib.request import ProxyHandler, Request, build_opener
+        from urllib.request import Request
 
         message = json.dumps({"do": do, **details}).encode()
         request = Request(f"{self.root}api/teacher", message, {"Content-Type": "application/json"})
         request.add_unredirected_header("Authorization", f"Bearer {self.key}")
-        # A campus proxy cannot reach this computer's own server.
-        is_here = urlsplit(self.address).hostname in (LOOPBACK, "localhost")
-        opener = build_opener(ProxyHandler({} if is_here else None))
         try:
             try:
-                with opener.open(request, timeout=TIMEOUT_SECONDS) as answer:
+                with self._opener.open(request, timeout=TIMEOUT_SECONDS) as answer:
                     screen: dict[str, Any] = json.load(answer)
             except HTTPError as error:
                 with error:

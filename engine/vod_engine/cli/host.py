@@ -20,7 +20,7 @@ from vod_engine.classroom.results import ClassResults
 from vod_engine.classroom.room import OVER, PLAYING
 from vod_engine.cli.options import WORKERS, add_parameters, add_setting, study_from, workers
 from vod_engine.cli.output import add_output, output_folder, show
-from vod_engine.studies.study import SEED, Study
+from vod_engine.studies.study import SEED, Study, resized
 from vod_engine.studies.study_file import save_study
 
 CLASS_FILE = "class.sqlite"
@@ -74,7 +74,8 @@ def _open(arguments: Namespace, study: Study, plan: Plan) -> Host:
     host = Host(path, words, study, plan)
     room = host.room
     # The teacher may have changed the plan since, so the command is compared with the first one.
-    same = Plan.read(host.setup["plan"]) == plan and room.study.seats[0] == study.seats[0]
+    same = Plan.read(host.setup["plan"]) == plan
+    same &= room.study.seats == resized(study.seats, room.study.players)
     if same and not room.exported and (arguments.seed is None or room.study.seed == study.seed):
         return host
     host.stop()
@@ -148,7 +149,7 @@ def main(arguments: Namespace) -> None:
 
 def _greet(host: Host, students: int | None) -> None:
     lines = [host.address, f"Teacher's key: {host.setup['key']}"]
-    if host.resumed:
+    if host.resumed and host.room.students:
         lines.append(f"Resumed, with {counted(len(host.room.present), 'student')}.")
     if not host.room.part:
         lines.append(
@@ -158,4 +159,5 @@ def _greet(host: Host, students: int | None) -> None:
         )
     if ip_address(host.listen).is_loopback and not host.server.public_url:
         lines.append("Only this machine can join. For phones, add --listen 0.0.0.0.")
+    lines.append("If this command stops, repeat it to resume the class.")
     print(*lines, sep="\n", flush=True)

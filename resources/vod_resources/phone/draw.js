@@ -63,7 +63,7 @@ function drawGame(screen, choice, due) {
   if (game && !game.over) {
     heading.push(say(game.length ? "round_of" : "round", { round: game.played + 1, rounds: game.length }));
   }
-  put("round", heading.join(" · "));
+  put("round", heading.join(" · ") || say("title"));
   put("score", game || screen.score ? say("score", { points: points(screen.score) }) : "");
   put("last", lastRound(game));
   put("status", say(statusOf(screen, choice)));

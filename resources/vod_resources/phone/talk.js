@@ -161,6 +161,12 @@ $("door").onsubmit = (event) => {
 for (const choice of "CD") $(choice).onclick = () => choose(choice);
 document.addEventListener("visibilitychange", reconnect);
 window.addEventListener("online", reconnect);
+window.addEventListener("storage", () => {
+  // The student has chosen in another tab.
+  const other = recall();
+  if (other && other.choice && other.choice.accepted) kept.choice = other.choice;
+  draw();
+});
 if (CODE) {
   keep();
   setInterval(tick, 250);

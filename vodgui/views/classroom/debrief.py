@@ -59,7 +59,7 @@ class Debrief(QWidget):
         self.wall, self.scores = Wall(clickable=True), Table("Scores")
         self.lni_table = Table("LNI", left=2)
         own = {
-            "Groups": lambda: card((self.wall, 1), self.note, margin=6),
+            "Groups": lambda: card((self.wall, 1), self.wall.key, self.note, margin=6),
             "Scores": lambda: card(self.scores),
             "LNI table": lambda: card(self.lni_table),
         }
@@ -146,7 +146,7 @@ class Debrief(QWidget):
 def _note(results: ClassResults) -> str:
     note = "Click a group to step through its game."
     if mixed := len(results.with_learners.games):
-        note += f" Learners chose in {counted(mixed, 'group')} (faded). "
+        note += f" Learners chose in {counted(mixed, 'group')}. "
         if results.people.games:
             return note + "The chart counts only the rounds that people played alone."
         return note + "No round was played by people alone, so the chart includes the learners."

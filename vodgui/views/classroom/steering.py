@@ -72,30 +72,37 @@ class Steering(QObject):
         """A new class with `plan`, or the one that the file holds."""
         study = self.document.study
 
-        def serve(job: Job) -> tuple[Remote, Screen]:
+        def load(job: Job) -> "Host":
             from vod_engine.classroom.host import Host
 
             warm_up.wait(job, study, RECORDING)
             # Kept at once, so that `shut_down` finds it even if this job is cancelled.
-            self.host = host = Host(path, read_words(), study, plan)
+            self.host = Host(path, read_words(), study, plan)
+            return self.host
+
+        def serve(host: "Host") -> None:
+            self.opening = False
             try:
+                # Not from the worker, whose low priority the server's thread would inherit.
                 host.start()
                 remote = Remote(host.address, host.setup["key"])
                 host.also_listen(listen)
-                return remote, remote.order("look")
-            except InputError:
+            except InputError as error:
                 self._stop_host()
-                raise
+                self.document.complain(error)
+                self.changed.emit()
+            else:
+                self.reach(remote)
 
-        self._attach(serve)
+        self._begin(load, serve)
 
     def reach(self, remote: Remote) -> None:
-        self._attach(lambda _: (remote, remote.order("look")))
+        self._begin(lambda _: (remote, remote.order("look")), self._attached)
 
-    def _attach(self, find: Callable[[Job], tuple[Remote, Screen]]) -> None:
+    def _begin(self, work: Callable[[Job], Any], done: Callable[[Any], object]) -> None:
         if not (self.opening or self.remote):
             self.opening = True
-            self._submit(find, self._attached)
+            self._submit(work, done)
             self.changed.emit()
 
     def _attached(self, found: tuple[Remote, Screen]) -> None:
@@ -202,6 +209,8 @@ class Steering(QObject):
             self._next()
 
         def failed(error: InputError) -> None:
+            if not self.remote:
+                self._stop_host()
             self.opening = False
             if done == self._keep:
                 self._results_at = "", 0  # so that they are fetched again

@@ -11,6 +11,7 @@ from vodgui.core.commands import Commands
 from vodgui.core.dialogs import Answer
 from vodgui.core.document import Document
 from vodgui.core.exports import Export, Kind
+from vodgui.games.paper import PaperDialog
 from vodgui.views.classroom import last_class
 from vodgui.views.classroom.controls import Controls
 from vodgui.views.classroom.debrief import Debrief
@@ -42,7 +43,10 @@ class ClassView(View):
         self.network = NetworkChoice(steering.listen_at)
         self.controls, self.welcome = Controls(steering, commands), Welcome(commands, self.reopen)
         self.lobby, self.wall = Lobby(steering), Wall()
-        self.live, self.debrief = card(self.wall, margin=6), Debrief(document, commands)
+        self.live, self.debrief = (
+            card((self.wall, 1), self.wall.key, margin=6),
+            Debrief(document, commands),
+        )
         self.details, self.main_picture = self.debrief.details, self.welcome
         self.welcome.setAccessibleName("Class")
         self.pages = QStackedWidget()
@@ -185,10 +189,12 @@ class ClassView(View):
         return self.live, self.wall
 
     def unfinished(self) -> str:
-        steering = self.steering
+        steering, paper, lost = self.steering, self.window().findChild(PaperDialog), []
         if steering.host and steering.students and steering.stage != OVER:
-            return "The class is still open, and its phones will stop until you reopen it."
-        return ""
+            lost.append("The class is still open, and its phones will stop until you reopen it.")
+        if paper and paper.has_typing:
+            lost.append("The score sheets that you typed have not been added to the study.")
+        return " ".join(lost)
 
     def shut_down(self) -> None:
         self.steering.shut_down()

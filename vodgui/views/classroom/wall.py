@@ -12,12 +12,15 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from vod_engine.classroom.groups import LEARNER
 from vod_engine.classroom.plan import Plan
 from vod_engine.classroom.results import Screen, group_game
+from vod_engine.comparison.palette import STRONG, pattern_colour
 from vod_engine.games.game import PERSON, Game
 from vod_engine.games.timeline import Timeline
+from vod_engine.rules.patterns import label as pattern_label
+from vod_engine.rules.patterns import pattern_names
 from vodgui.core.theme import theme
 from vodgui.core.worker import Job, Worker
 from vodgui.widgets.basics import em
-from vodgui.widgets.plot import CENTRE, RIGHT, copyable, pill, sized, write
+from vodgui.widgets.plot import CENTRE, RIGHT, Legend, copyable, pill, sized, write
 from vodgui.widgets.raster import paint_raster
 from vodgui.widgets.table import Index
 
@@ -72,7 +75,7 @@ class Wall(QListView):
         self.groups: Sequence[Screen] = ()
         self.plan: Plan | None = None
         self.span = SPAN_STEP
-        self.titles = QStringListModel()
+        self.titles, self.key = QStringListModel(), Legend()
         self.pictures: dict[int, tuple[Drawing, QImage]] = {}
         self.wanted: dict[int, tuple[Drawing, Screen]] = {}
         self.worker = Worker(self, lambda _: None)
@@ -104,10 +107,15 @@ class Wall(QListView):
         if titles != self.titles.stringList():
             self.titles.setStringList(titles)
             self._forget()
-        self.viewport().update()
+        self.cover(self.covered)
 
     def cover(self, covered: bool) -> None:
         self.covered = covered
+        patterns = pattern_names(self.plan.players) if self.plan else ()
+        entries = [("Volunteered", "ink"), ("Lowest cost", STRONG), ("A learner", "faint")]
+        entries += [(pattern_label(name), pattern_colour(name)) for name in patterns]
+        # The patterns' names are hints too.
+        self.key.show_entries([] if covered else entries)
         self.viewport().update()
 
     def progress(self, group: Screen) -> str:
@@ -135,7 +143,8 @@ class Wall(QListView):
 
         def draw(job: Job) -> dict[int, tuple[Drawing, QImage]]:
             found = {}
-            for number, (drawing, group) in job.watching(iter(wanted.items())):
+            for number, (drawing, group) in wanted.items():
+                job.check()
                 game = group_game(group, conditions[group["condition"]])
                 found[number] = drawing, _raster(game, *drawing[1:], sharpness)
             return found

@@ -168,7 +168,7 @@ def _play_on_paper(window: Window) -> None:
     from vodgui.games.paper import PaperDialog
 
     classroom = window.views.page(ViewName.CLASS)  # which also warns of typing left on quitting
-    plan = classroom.form.plan() if classroom is window.view else None
+    plan = classroom.form.plan() if classroom.isVisible() else None
     PaperDialog.show_for(window, window.document, plan)
 
 

@@ -197,6 +197,7 @@ class Host:
             server.wake()
             await self.journal.saved()
             await asyncio.sleep(TICK_SECONDS)
+        await self.journal.saved()
         # Phones and the teacher get a moment to fetch the last round.
         until = room.clock() + FAREWELL_SECONDS
         while room.stage == OVER and room.clock() < until and server.has_untold():

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from vod_engine.classroom import network
 from vodgui.core.commands import Command
 
 ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 1200))
@@ -79,6 +80,15 @@ def command(user, dice, folder):
     user.paths.clear()
 
 
+@pytest.fixture(autouse=True)
+def classes_on_loopback(newcomer, monkeypatch):
+    monkeypatch.setattr(network, "networks", lambda: [network.THIS_COMPUTER])
+    yield
+    for window in newcomer.windows:
+        for view in window.views.pages.values():
+            view.shut_down()
+
+
 @pytest.mark.parametrize("seed", os.environ.get("RANDOM_SEEDS", "1 2 3").split())
 def test_a_random_user_breaks_nothing(user, seed, tmp_path):
     dice, visited = random.Random(seed), set()
@@ -104,5 +114,5 @@ def test_a_random_user_breaks_nothing(user, seed, tmp_path):
             for dialog in window.findChildren(QDialog):
                 dialog.reject()
         user.qtbot.wait(dice.choice([0, 0, 1, 15]))
-    assert len(visited) == 5
+    assert len(visited) == 6
     assert user.window.close()

@@ -99,6 +99,8 @@ class PaperDialog(QDialog):
             self.choices.append(choice := Choice(f"Condition of group {place + 1}"))
             choice.offer([(c.name, c) for c in conditions], conditions[place % len(conditions)])
             grid.setCellWidget(0, place, choice)
+        if grid.currentRow() < 1:  # or typing would go to a list of conditions
+            grid.setCurrentCell(1, 0)
         self.groups.put(str(groups))
         self.rounds.put(str(plan.rounds))
 

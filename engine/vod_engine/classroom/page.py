@@ -21,11 +21,13 @@ def own_words_file() -> Path:
     return data_folder() / "phone-words.toml"
 
 
-def read_words(path: Path | None = None) -> Words:
-    """From `path`, or else the teacher's own file. What that leaves out stays in English."""
+def words_file() -> Path:
+    return own_words_file() if own_words_file().exists() else ENGLISH
+
+
+def read_words(path: Path) -> Words:
+    """What the file leaves out stays in English."""
     english = read_toml(ENGLISH)
-    if path is None:
-        return read_words(own_words_file()) if own_words_file().exists() else english
     own = check_keys(read_toml(path), path.name, "", english)
     for key, text in own.items():
         if not isinstance(text, str) or not text.strip(" ,"):

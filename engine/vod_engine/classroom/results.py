@@ -53,6 +53,8 @@ class ClassResults:
     whole: Dataset
     """Every choice, for decisions.csv. Its first games are those of `people`, in their order."""
     screen: Screen
+    scores: dict[str, list[Any]]
+    """Columns with a row for each student who played, the highest score first."""
 
     @classmethod
     def of(cls, screen: Screen) -> "ClassResults":
@@ -77,6 +79,7 @@ class ClassResults:
             as_set(f"{name}, with learners", mixed),
             as_set(name, sorted(games, key=lambda game: game not in counted)),
             screen,
+            _scores(games, screen["students"]),
         )
 
     @property
@@ -99,21 +102,21 @@ class ClassResults:
                         return data.only(replace(game, label=game.label + mark), condition)
         return None
 
-    def scores(self) -> dict[str, list[Any]]:
-        """Columns with a row for each student who played, the highest score first."""
-        counts: dict[int, Any] = {}
-        for game in self.whole.games:
-            own = game.by == PERSON
-            seats = np.array([own, own & (game.actions == VOLUNTEER), ~own]).sum(axis=1).T
-            for number, seat in zip(game.people, seats, strict=True):
-                counts[number] = counts.get(number, 0) + seat
-        played = (each for each in self.screen["students"] if each[0] in counts)
-        ranked = sorted((each for each in played if each[2] != "removed"), key=lambda s: -s[3])
-        tallies = [counts[student[0]].tolist() for student in ranked]
-        return {
-            "Student": [student[1] for student in ranked],
-            "Points": [float(student[3]) for student in ranked],
-            "Own choices": [tally[0] for tally in tallies],
-            "Volunteered": [tally[1] for tally in tallies],
-            "Made by a stand-in": [tally[2] for tally in tallies],
-        }
+
+def _scores(games: Sequence[Game], students: Sequence[Any]) -> dict[str, list[Any]]:
+    counts: dict[int, Any] = {}
+    for game in games:
+        own = game.by == PERSON
+        seats = np.array([own, own & (game.actions == VOLUNTEER), ~own]).sum(axis=1).T
+        for number, seat in zip(game.people, seats, strict=True):
+            counts[number] = counts.get(number, 0) + seat
+    played = (each for each in students if each[0] in counts)
+    ranked = sorted((each for each in played if each[2] != "removed"), key=lambda s: -s[3])
+    tallies = [counts[student[0]].tolist() for student in ranked]
+    return {
+        "Student": [student[1] for student in ranked],
+        "Points": [float(student[3]) for student in ranked],
+        "Own choices": [tally[0] for tally in tallies],
+        "Volunteered": [tally[1] for tally in tallies],
+        "Made by a stand-in": [tally[2] for tally in tallies],
+    }

@@ -1,7 +1,7 @@
 """`vod host`: a class that plays from its phones, with no window."""
 
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from ipaddress import ip_address
@@ -11,9 +11,10 @@ from vod_engine.base.errors import InputError, counted
 from vod_engine.base.files import free_path
 from vod_engine.base.parameters import Parameter
 from vod_engine.base.tables import write_csv
+from vod_engine.classroom.embedded import FLAG, serve_the_window
 from vod_engine.classroom.host import TICK_SECONDS, USUAL_PORT, Host
 from vod_engine.classroom.network import LOOPBACK
-from vod_engine.classroom.page import read_words
+from vod_engine.classroom.page import read_words, words_file
 from vod_engine.classroom.plan import PARTS, ROUNDS, SECONDS, STUDENTS, Plan
 from vod_engine.classroom.remote import checked_url
 from vod_engine.classroom.results import ClassResults
@@ -47,6 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     network.add_argument(
         "--public-url", metavar="URL", help="Where a proxy serves it: https://example.org/vod/"
     )
+    parser.add_argument(FLAG, action="store_true", help=SUPPRESS)
     add_output(parser)
 
 
@@ -70,7 +72,7 @@ def _listen(text: str) -> str:
 
 def _open(arguments: Namespace, study: Study, plan: Plan) -> Host:
     """The folder's unfinished class if it is this one, and otherwise a new one."""
-    path, words = arguments.out / CLASS_FILE, read_words(arguments.words)
+    path, words = arguments.out / CLASS_FILE, read_words(arguments.words or words_file())
     host = Host(path, words, study, plan)
     room = host.room
     # The teacher may have changed the plan since, so the command is compared with the first one.
@@ -124,6 +126,9 @@ def _write(host: Host, folder: Path) -> None:
 
 
 def main(arguments: Namespace) -> None:
+    if arguments.for_window:
+        serve_the_window()
+        return
     study = study_from(arguments)
     workers(arguments)
     plan, listen = _plan(study, arguments), _listen(arguments.listen)

@@ -168,7 +168,7 @@ def test_a_learners_choice_never_counts_as_a_persons(tmp_path):
     people, mixed = load_study(tmp_path / "study.toml").sets
     assert [int((game.actions < 0).sum()) for game in people.games] == [0, 1]
     assert [game.label for game in mixed.games] == ["Group 2", "Group 3"]
-    assert sum(results.scores()["Made by a stand-in"]) == 1
+    assert sum(results.scores["Made by a stand-in"]) == 1
 
 
 @pytest.mark.parametrize(

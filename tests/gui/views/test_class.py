@@ -11,7 +11,7 @@ from tests.engine.classroom.phones import joined, take_turns
 from vod_engine import Study
 from vod_engine.classroom import network
 from vod_engine.classroom.host import Host
-from vod_engine.classroom.page import read_words
+from vod_engine.classroom.page import ENGLISH, read_words
 from vod_engine.classroom.plan import Plan
 from vodgui.core.dialogs import Answer
 from vodgui.games.paper import PaperDialog
@@ -22,7 +22,6 @@ from vodgui.views.classroom import last_class
 @pytest.fixture
 def teacher(newcomer, monkeypatch):
     monkeypatch.setattr(network, "networks", lambda: [network.THIS_COMPUTER])
-    monkeypatch.setattr("vod_engine.classroom.host.USUAL_PORT", 0)
     monkeypatch.setattr("vod_engine.classroom.host.FAREWELL_SECONDS", 0)
     newcomer.launch()
     newcomer.press("Ctrl+6")
@@ -114,20 +113,26 @@ def test_the_tally_shows_before_the_answer(teacher):
     assert view.lobby.isVisible()
 
 
-def test_the_next_launch_resumes_a_class_that_was_cut_off(teacher):
+def test_a_class_outlasts_the_death_of_its_server_and_of_the_window(teacher):
     view, phones = open_class(teacher, 3)
     teacher.click("Start")
     phones[0].choose("C")
+    killed = view.steering.host._process
+    killed.kill()
+    wait_until(lambda: view.steering.host._process is not killed and not view.steering.trouble)
+    phones[1].choose("D")
     view.shut_down()
     last_class.note_listening("127.0.0.1")  # as a kill leaves it
     window = teacher.launch()
     wait_until(lambda: window.views.name == "Class" and window.view.steering.stage == "playing")
-    assert phones[0].look()["game"]["chosen"] == "C"
+    assert [phone.look()["game"]["chosen"] for phone in phones] == ["C", "D", None]
 
 
 def test_steering_a_class_on_a_server(teacher, tmp_path):
     study = Study.of("CQ.362", 2)
-    host = Host(tmp_path / "class.sqlite", read_words(), study, Plan(study.conditions, rounds=4))
+    host = Host(
+        tmp_path / "class.sqlite", read_words(ENGLISH), study, Plan(study.conditions, rounds=4)
+    )
     try:
         host.start(port=0)
         phones, view = joined(host.address, 2), teacher.window.view

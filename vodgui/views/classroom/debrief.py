@@ -74,7 +74,7 @@ class Debrief(QWidget):
         study = self.document.study
         if results is not self.results and results:
             self.wall.show_groups(results.screen)
-            self.scores.show_columns(results.scores(), {"Points": ",.0f"})
+            self.scores.show_columns(results.scores, {"Points": ",.0f"})
             self.note.setText(_note(results))
             self.fit.setEnabled(bool(results.people.games))
             self._show_panels(())

@@ -2,26 +2,21 @@
 
 from collections import deque
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from vod_engine.base.errors import InputError
-from vod_engine.classroom.network import root_url
-from vod_engine.classroom.page import read_words
+from vod_engine.classroom.embedded import Embedded
 from vod_engine.classroom.plan import Plan
 from vod_engine.classroom.remote import Remote, UnreachableError
 from vod_engine.classroom.results import ClassResults, Screen
 from vod_engine.classroom.room import BREAK, OVER
-from vod_engine.simulation.warm_up import RECORDING
-from vodgui.core import warm_up
 from vodgui.core.document import Document
 from vodgui.core.worker import Job, Worker
 from vodgui.views.classroom import last_class
-
-if TYPE_CHECKING:
-    from vod_engine.classroom.host import Host
 
 LOOK_EVERY_MS = 400
 Ballot = tuple[str, tuple[str, ...], bool]
@@ -40,7 +35,7 @@ class Steering(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.document = document
-        self.host: Host | None = None
+        self.host: Embedded | None = None
         """None if the class runs on another machine."""
         self.remote: Remote | None = None
         self.screen: Screen = {}
@@ -65,45 +60,29 @@ class Steering(QObject):
     def address(self) -> str:
         """The one to type."""
         assert self.remote
-        root = root_url(self.host.listen, self.host.port) if self.host else self.remote.root
+        root = (self.host or self.remote).root
         return f"{self.screen['public_url'] or root}{self.screen['code']}"
 
     def open(self, path: Path, listen: str, plan: Plan | None = None) -> None:
         """A new class with `plan`, or the one that the file holds."""
-        study = self.document.study
-
-        def load(job: Job) -> "Host":
-            from vod_engine.classroom.host import Host
-
-            warm_up.wait(job, study, RECORDING)
-            # Kept at once, so that `shut_down` finds it even if this job is cancelled.
-            self.host = Host(path, read_words(), study, plan)
-            return self.host
-
-        def serve(host: "Host") -> None:
-            self.opening = False
-            try:
-                # Not from the worker, whose low priority the server's thread would inherit.
-                host.start()
-                remote = Remote(host.address, host.setup["key"])
-                host.also_listen(listen)
-            except InputError as error:
-                self._stop_host()
-                self.document.complain(error)
-                self.changed.emit()
-            else:
-                self.reach(remote)
-
-        self._begin(load, serve)
+        if not (self.opening or self.remote):
+            # Not in the worker, whose low priority the process would inherit.
+            self.host = host = Embedded(path, self.document.study, plan)
+            self._attach(lambda: host.open(listen))
 
     def reach(self, remote: Remote) -> None:
-        self._begin(lambda _: (remote, remote.order("look")), self._attached)
-
-    def _begin(self, work: Callable[[Job], Any], done: Callable[[Any], object]) -> None:
         if not (self.opening or self.remote):
-            self.opening = True
-            self._submit(work, done)
-            self.changed.emit()
+            self._attach(lambda: remote)
+
+    def _attach(self, find: Callable[[], Remote]) -> None:
+        def first_look(_: Job) -> tuple[Remote, Screen]:
+            import_module("segno")  # here, so that the lobby does not wait for it
+            remote = find()
+            return remote, remote.order("look")
+
+        self.opening = True
+        self._submit(first_look, self._attached)
+        self.changed.emit()
 
     def _attached(self, found: tuple[Remote, Screen]) -> None:
         self.remote, self.opening = found[0], False
@@ -116,7 +95,7 @@ class Steering(QObject):
 
     def listen_at(self, address: str) -> None:
         if host := self.host:
-            self._submit(lambda _: host.also_listen(address), self._note_listening)
+            self._submit(lambda _: host.listen_at(address), self._note_listening)
 
     def _note_listening(self, _: object = None) -> None:
         if self.host:
@@ -170,12 +149,22 @@ class Steering(QObject):
         host, self.host = self.host, None
         if host:
             host.stop()
-            if not host.room.groups and (host.room.ended or not host.room.students):
-                host.journal.path.unlink(missing_ok=True)
 
     def _look(self) -> None:
-        if not self.worker.busy:
-            self._next() if self._queue else self.order("look")
+        if self.worker.busy:
+            return
+        if self._queue:
+            self._next()
+        elif self.trouble and (host := self.host):
+            self._submit(lambda _: host.restart(), self._restarted, quiet=True)
+        else:
+            self.order("look")
+
+    def _restarted(self, outcome: tuple[Remote, str]) -> None:
+        if self.remote:
+            self.remote, self.trouble = outcome[0], ""
+        if outcome[1]:
+            self.document.complain(InputError(outcome[1]))
 
     def _show(self, screen: Screen) -> None:
         if not (remote := self.remote):
@@ -215,7 +204,7 @@ class Steering(QObject):
             if done == self._keep:
                 self._results_at = "", 0  # so that they are fetched again
             if quiet or (self.remote and isinstance(error, UnreachableError)):
-                self.trouble = str((self.host and self.host.failure) or error)
+                self.trouble = str(error)
             if not quiet:
                 self.document.complain(error)
             self.changed.emit()

@@ -149,6 +149,7 @@ class ClassView(View):
             self.form.offer(study.conditions, study.title)
             self.code_shown, self._seen = False, None
             self.welcome.setEnabled(not steering.opening)
+            self.welcome.open.setText("One moment…" if steering.opening else "Open the class")
             self.welcome.reopen.setVisible(last_class.last_file() is not None)
         page, self.main_picture = self._page()
         self.pages.setCurrentWidget(page)

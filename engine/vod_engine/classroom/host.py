@@ -23,9 +23,10 @@ from vod_engine.classroom.journal import Journal
 from vod_engine.classroom.network import LOOPBACK, root_url
 from vod_engine.classroom.page import Words
 from vod_engine.classroom.plan import MAX_STUDENTS, Plan
-from vod_engine.classroom.room import OVER, Room, try_learners
+from vod_engine.classroom.room import Room, try_learners
 from vod_engine.classroom.screens import Screen, teacher_screen
 from vod_engine.classroom.server import Server
+from vod_engine.classroom.state import OVER
 from vod_engine.studies.study import Study
 from vod_engine.studies.study_file import study_from_table, study_text
 

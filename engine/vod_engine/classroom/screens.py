@@ -3,7 +3,8 @@
 from typing import Any
 
 from vod_engine.classroom.groups import BY_PERSON, Group
-from vod_engine.classroom.room import BREAK, PLAYING, Room, Student
+from vod_engine.classroom.room import Room
+from vod_engine.classroom.state import BREAK, PLAYING, Student
 
 Screen = dict[str, Any]
 ROUNDS_ON_A_PHONE = 24

@@ -8,17 +8,18 @@ import traceback
 import zlib
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from aiohttp import web
 
 from vod_engine.base.errors import InputError
 from vod_engine.classroom.door import BusyError, Door, matches
 from vod_engine.classroom.journal import Journal
+from vod_engine.classroom.messages import Message, field, obey
 from vod_engine.classroom.page import Words, nicknames, page
-from vod_engine.classroom.plan import Plan
-from vod_engine.classroom.room import OVER, Room, Student
+from vod_engine.classroom.room import Room
 from vod_engine.classroom.screens import Screen, phone_screen, seconds_left, teacher_screen
+from vod_engine.classroom.state import OVER, Student
 
 MAX_MESSAGE = 16_384
 HOLD_SECONDS = 8
@@ -28,15 +29,6 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-Message = dict[str, Any]
-Value = TypeVar("Value")
-
-
-def field(message: Message, name: str, kind: type[Value]) -> Value:
-    value = message.get(name)
-    if not isinstance(value, kind) or type(value) is not kind:
-        raise InputError(f"The message's {name} must be of the type {kind.__name__}.")
-    return value
 
 
 def _bearer(request: web.Request) -> str:
@@ -179,7 +171,8 @@ class Server:
         if not matches(_bearer(request), self.setup["key"]):
             raise web.HTTPUnauthorized
         room, order = self.room, field(message, "do", str)
-        self._obey(order, message)
+        obey(room, order, message)
+        self.closing |= order == "close"
         all_parts = order == "results"
         self._steered = True
         if room.stage == OVER and order in ("results", "close"):
@@ -187,26 +180,3 @@ class Server:
         known = {name: self.setup[name] for name in ("name", "code", "ticket")}
         known |= {"public_url": self.public_url, "reached": self.reached}
         return teacher_screen(room, self.nicknames, all_parts=all_parts) | known
-
-    def _obey(self, order: str, message: Message) -> None:
-        room = self.room
-        match order:
-            case "look" | "results":
-                pass
-            case "start":
-                room.start(Plan.read(message["plan"]) if "plan" in message else None)
-            case "pause":
-                room.record("paused", field(message, "paused", bool))
-            case "remove":
-                if field(message, "student", int) not in room.students:
-                    raise InputError("There is no such student.")
-                room.record("removed", message["student"])
-            case "end" | "close":
-                room.end()
-                self.closing |= order == "close"
-            case "ask":
-                options = [str(option) for option in field(message, "options", list)]
-                text, is_open = field(message, "text", str), field(message, "open", bool)
-                room.record("asked", text, options, is_open)
-            case _:
-                raise InputError(f"The class does not know how to {order!r}. Update VOD Lab there.")

@@ -18,7 +18,7 @@ from vod_engine.classroom.page import read_words, words_file
 from vod_engine.classroom.plan import PARTS, ROUNDS, SECONDS, STUDENTS, Plan
 from vod_engine.classroom.remote import checked_url
 from vod_engine.classroom.results import ClassResults
-from vod_engine.classroom.room import OVER, PLAYING
+from vod_engine.classroom.state import OVER, PLAYING
 from vod_engine.cli.options import WORKERS, add_parameters, add_setting, study_from, workers
 from vod_engine.cli.output import add_output, output_folder, show
 from vod_engine.studies.study import SEED, Study, resized

@@ -5,7 +5,7 @@ import math
 from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.errors import counted
-from vod_engine.classroom.room import BREAK, LOBBY, OVER, PLAYING
+from vod_engine.classroom.state import BREAK, LOBBY, OVER, PLAYING
 from vodgui.core.commands import Command, Commands
 from vodgui.views.classroom.steering import Steering
 from vodgui.widgets.basics import Button, column, label, row, squeezable

@@ -13,7 +13,7 @@ from vod_engine.classroom.embedded import Embedded
 from vod_engine.classroom.plan import Plan
 from vod_engine.classroom.remote import Remote, UnreachableError
 from vod_engine.classroom.results import ClassResults, Screen
-from vod_engine.classroom.room import BREAK, OVER
+from vod_engine.classroom.state import BREAK, OVER
 from vodgui.core.document import Document
 from vodgui.core.worker import Job, Worker
 from vodgui.views.classroom import last_class

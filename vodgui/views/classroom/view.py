@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from vod_engine.base.errors import InputError
 from vod_engine.classroom.plan import Plan
-from vod_engine.classroom.room import BREAK, LOBBY, OVER, PLAYING
+from vod_engine.classroom.state import BREAK, LOBBY, OVER, PLAYING
 from vodgui.core import dialogs
 from vodgui.core.commands import Commands
 from vodgui.core.dialogs import Answer

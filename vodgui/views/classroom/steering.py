@@ -94,7 +94,7 @@ class Steering(QObject):
         self._show(found[1])
 
     def listen_at(self, address: str) -> None:
-        if host := self.host:
+        if self.remote and (host := self.host):
             self._submit(lambda _: host.listen_at(address), self._note_listening)
 
     def _note_listening(self, _: object = None) -> None:

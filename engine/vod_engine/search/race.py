@@ -1,72 +1,40 @@
-"""The search: a random scan of every shape, then CMA-ES runs of which ever fewer go on."""
+"""The search: a scan of every shape, colonies in ever fewer, then CMA-ES on their best peaks."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from math import ceil, sqrt
+from math import ceil
+from operator import attrgetter, methodcaller
 from typing import Any
 
 import numpy as np
 
 from vod_engine.base.arrays import Array
+from vod_engine.search import colony, runner
+from vod_engine.search.colony import Colony, scan
 from vod_engine.search.goal import Bench, Goal
-from vod_engine.search.runner import POPULATION, Runner
+from vod_engine.search.heats import COLONY_HEATS, RUNNER_HEATS, Heat, qualify
+from vod_engine.search.runner import Runner
 from vod_engine.search.space import Shape
 
 Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 """Like `map`, but on all cores."""
 
-SCAN_POINTS, SCAN_BATCH, SCAN_GAMES, POINTS_AN_AXIS = 65_536, 256, 16, 64
-# The scan is rough, so for each place in the race this many batches get a second look.
-SECOND_LOOKS, SECOND_POINTS, SECOND_GAMES = 5, 6, 96
+SCAN_POINTS, STREAMS_A_STEP = 98_304, 16
+# The best of a scan owe too much to luck, so a few of each shape get a second look.
+SECOND_POINTS, SECOND_GAMES = 12, 48
+DISTANCE = attrgetter("distance")
 
 
-@dataclass(frozen=True)
-class Heat:
-    runners: int
-    generations: int
-    games: int
-    """In each condition, for each candidate."""
+def _narrow(settled: list[Colony], heat: Heat) -> list[Colony]:
+    """One that dropped out comes back if another of its size has since done well."""
+    shapes, distances = [each.shape for each in settled], [each.distance for each in settled]
+    return [settled[index] for index in qualify(shapes, distances, heat)]
 
 
-def heats(effort: float) -> tuple[Heat, ...]:
-    """More games as the field narrows, since ever smaller differences have to be told apart."""
-    plan = ((12, 16, 32), (4, 30, 64), (2, 40, 128))
-    # Extra effort goes as much into more runs as into longer ones.
-    scale = sqrt(effort)
-    return tuple(
-        Heat(ceil(runs * scale), ceil(length * scale), games) for runs, length, games in plan
-    )
-
-
-def _scan_batches(
-    bench: Bench, shapes: Sequence[Shape], points: float
-) -> list[tuple[Shape, Array]]:
-    """Random points, fewer in shapes with larger tables, which are slower to play."""
-    dice, batches = np.random.default_rng(bench.seed), []
-    weights = np.array([1 / max(shape.rows, 4) for shape in shapes])
-    for shape, share in zip(shapes, weights / weights.sum(), strict=True):
-        # Some points lie on the cube's walls, where the best setting often is.
-        count = min(ceil(points * share), POINTS_AN_AXIS ** len(shape.reals))
-        drawn = dice.uniform(-0.05, 1.05, (count, len(shape.reals))).clip(0, 1)
-        batches += [(shape, part) for part in np.array_split(drawn, ceil(count / SCAN_BATCH))]
-    return batches
-
-
-def _qualify(entries: Sequence[tuple[float, Shape]], places: int) -> list[int]:
-    """The closest entries, but only a third of them of one size while other sizes are waiting.
-
-    Each size of plan or memory has its own optimum, and the one that is easiest to find would
-    otherwise crowd out a better one.
-    """
-    ahead: Counter[tuple[int, ...]] = Counter()
-    ranked: list[tuple[bool, int, int]] = []
-    for index in sorted(range(len(entries)), key=lambda index: entries[index][0]):
-        sizes = entries[index][1].sizes
-        ranked.append((ahead[sizes] >= ceil(places / 3), len(ranked), index))
-        ahead[sizes] += 1
-    return [index for *_, index in sorted(ranked)[:places]]
+def _grow(
+    fields: list[list[Colony]], settled: list[list[Colony]], heat: Heat, spread_out: Map
+) -> Iterator[int]:
+    pairs = [(each, own) for field, own in zip(fields, settled, strict=True) for each in field]
+    yield from (0 for _ in spread_out(lambda pair: pair[0].grow(heat.size, pair[1]), pairs))
 
 
 class Race:
@@ -75,70 +43,103 @@ class Race:
     def __init__(
         self, bench: Bench, shapes: Sequence[Shape], goals: Sequence[Goal], effort: float
     ) -> None:
-        self.bench, self.goals, self.heats = bench, goals, heats(effort)
-        self.batches = _scan_batches(bench, shapes, SCAN_POINTS * effort)
-        self.fields: list[list[Runner]] = []
-        self.entrants: list[Runner] = []  # for the first goal, with those that dropped out
-        self.generation, self.generations = 0, sum(heat.generations for heat in self.heats)
+        self.bench, self.shapes, self.goals = bench, shapes, goals
+        self.colony_heats = [heat.scaled(effort) for heat in COLONY_HEATS]
+        self.runner_heats = [heat.scaled(effort) for heat in RUNNER_HEATS]
+        # Shapes with larger tables are slower to play, and get fewer points.
+        weights = np.array([1 / max(shape.rows, 4) for shape in shapes])
+        self.scan_points = np.ceil(SCAN_POINTS * effort * weights / weights.sum()).astype(int)
+        self.fields: Sequence[Sequence[Colony | Runner]] = []
+        self.entrants: list[Colony | Runner] = []  # for the first goal, with those that dropped out
+        self.generation = 0
+        self.generations = sum(heat.steps for heat in (*self.colony_heats, *self.runner_heats))
 
     @property
     def work(self) -> int:
-        """The games a condition that `run` will play."""
-        scan = sum(len(points) for _, points in self.batches) * SCAN_GAMES
-        return scan + sum(heat.generations * self._generation_work(heat) for heat in self.heats)
+        """About the games a condition that `run` will play."""
+        work = int(self.scan_points.sum()) * colony.GLANCE_GAMES
+        work += sum(heat.steps * self._colony_work(heat) for heat in self.colony_heats)
+        return work + sum(heat.steps * self._runner_work(heat) for heat in self.runner_heats)
 
-    def _generation_work(self, heat: Heat) -> int:
-        return len(self.goals) * min(heat.runners, len(self.batches)) * POPULATION * heat.games
+    def _colony_work(self, heat: Heat) -> int:
+        points = len(self.goals) * min(heat.places, len(self.shapes)) * heat.size
+        return points * colony.GENERATIONS_A_STEP * colony.GAMES
 
-    def leaders(self) -> list[Runner]:
+    def _runner_work(self, heat: Heat) -> int:
+        candidates = len(self.goals) * heat.places * runner.POPULATION
+        return candidates * runner.GENERATIONS_A_STEP * heat.size
+
+    def leaders(self) -> list[Colony | Runner]:
         """One for each goal, once the scan is over."""
-        return [min(field, key=lambda runner: runner.distance) for field in self.fields]
+        return [min(field, key=DISTANCE) for field in self.fields]
 
     def run(self, spread_out: Map) -> Iterator[int]:
         """Yields the work done by each small step."""
         scanned = []
-        for figures in spread_out(self._scan, self.batches):
-            scanned.append(figures)
-            yield len(figures) * SCAN_GAMES
-        for field in spread_out(partial(self._line_up, scanned=scanned), self.goals):
-            self.fields.append(field)
-            yield 0
-        self.entrants = list(self.fields[0])
-        for heat in self.heats:
-            yield from self._run_heat(heat, spread_out)
+        for index, own in enumerate(spread_out(self._scan, range(len(self.shapes)))):
+            scanned.append(own)
+            yield int(self.scan_points[index]) * colony.GLANCE_GAMES
+        settled = [self._settle(goal, scanned, spread_out) for goal in self.goals]
+        self.fields = colonies = settled
+        self.entrants += settled[0]
+        for heat in self.colony_heats:
+            if self.generation:
+                self.fields = colonies = [_narrow(field, heat) for field in settled]
+                yield from _grow(colonies, settled, heat, spread_out)
+            for step in range(heat.steps):
+                leniency = 1 - step / heat.steps if heat is self.colony_heats[-1] else 1
+                yield from self._step(spread_out, self._colony_work(heat), leniency)
+        self.fields = runners = [
+            self._line_up(*both, spread_out) for both in zip(colonies, settled, strict=True)
+        ]
+        self.entrants += runners[0]
+        for heat in self.runner_heats:
+            for field in runners:
+                field[:] = sorted(field, key=DISTANCE)[: heat.places]
+            for _ in range(heat.steps):
+                yield from self._step(spread_out, self._runner_work(heat), heat.size)
 
-    def _scan(self, batch: tuple[Shape, Array]) -> Array:
-        return self.bench.play(*batch, SCAN_GAMES, 0)
+    @property
+    def _stream(self) -> int:
+        return STREAMS_A_STEP * (self.generation + 1)
 
-    def _line_up(self, goal: Goal, scanned: Sequence[Array]) -> list[Runner]:
-        """Runners at the best points, by a second look at each promising batch's best few."""
-        distances = [goal.distance(figures) for figures in scanned]
-        shapes = [shape for shape, _ in self.batches]
-        entries = [(each.min(), shape) for each, shape in zip(distances, shapes, strict=True)]
-        starts, finalists = [], []
-        for index in _qualify(entries, SECOND_LOOKS * self.heats[0].runners):
-            shape, points = self.batches[index]
-            best = points[np.argsort(distances[index], kind="stable")[:SECOND_POINTS]]
-            again = goal.distance(self.bench.play(shape, best, SECOND_GAMES, 1))
-            starts.append(best[again.argmin()])
-            finalists.append((again.min(), shape))
-        return [
-            Runner(self.bench, goal, finalists[i][1], starts[i], (self.bench.seed + i) % 2**32)
-            for i in _qualify(finalists, self.heats[0].runners)
+    def _scan(self, index: int) -> tuple[Array, Array]:
+        dice = np.random.default_rng([self.bench.seed, index, 1])
+        return scan(self.bench, self.shapes[index], self.scan_points[index], dice)
+
+    def _settle(
+        self, goal: Goal, scanned: Sequence[tuple[Array, Array]], spread_out: Map
+    ) -> list[Colony]:
+        """Colonies of the best points of the best shapes."""
+        heat = self.colony_heats[0]
+        best = [
+            points[np.argsort(goal.distance(played), kind="stable")[: heat.size]]
+            for points, played in scanned
         ]
 
-    def _run_heat(self, heat: Heat, spread_out: Map) -> Iterator[int]:
-        for field in self.fields:
-            entries = [(runner.distance, runner.shape) for runner in field]
-            field[:] = [field[index] for index in _qualify(entries, heat.runners)]
-        runners = [runner for field in self.fields for runner in field]
-        for left in reversed(range(heat.generations)):
-            stream = 2 * (self.generation + 1)
-            tasks = [partial(Runner.step, games=heat.games, stream=stream)]
-            if not left:
-                tasks += [partial(Runner.judge, games=POPULATION * heat.games, stream=stream + 1)]
-            for task in tasks:
-                # A chance to stop after each runner.
-                yield from (0 for _ in spread_out(task, runners))
-            self.generation += 1
-            yield self._generation_work(heat)
+        def look_again(index: int) -> float:
+            points = best[index][:SECOND_POINTS]
+            played = self.bench.play(self.shapes[index], points, SECOND_GAMES, 1)
+            return float(goal.distance(played).min())
+
+        scores = list(spread_out(look_again, range(len(self.shapes))))
+        return [
+            Colony(self.bench, goal, self.shapes[index], best[index], index)
+            for index in qualify(self.shapes, scores, heat)
+        ]
+
+    def _line_up(self, field: list[Colony], settled: list[Colony], spread_out: Map) -> list[Runner]:
+        """Runners on the last colonies' peaks, and a few on those of the best that dropped out."""
+        places, stream = self.runner_heats[0].places, self._stream + 2
+        dropped = sorted((each for each in settled if each not in field), key=DISTANCE)
+        asked = [(each, 1) for each in dropped[: places // 5]]
+        asked += [(each, ceil((places - len(asked)) / len(field))) for each in field]
+        found = spread_out(lambda own: own[0].runners(own[1], stream), asked)
+        return [each for own in found for each in own]
+
+    def _step(self, spread_out: Map, work: int, how: float) -> Iterator[int]:
+        everyone = [each for field in self.fields for each in field]
+        # A chance to stop after each entrant.
+        yield from (0 for _ in spread_out(methodcaller("step", self._stream, how), everyone))
+        self.generation += 1
+        yield work

@@ -10,7 +10,7 @@ import griffe
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "reference.md"
 MODULES = ("", ".data", ".figures", ".sweep", ".sweep.figures", ".search", ".replication")
-MODULES_FOR_LEARNERS = (".learners", ".learners.kit")
+KIT = ".learners.kit"
 INTRODUCTION = """# Reference
 
 Every public name of `vod_engine`, from its docstring. [Python API](python-api.md) has examples.
@@ -22,7 +22,7 @@ Named = griffe.Object | griffe.Alias
 def public_names() -> dict[str, list[Named]]:
     """By module, what its `__all__` lists."""
     engine = griffe.load("vod_engine", search_paths=[ROOT / "engine"], resolve_aliases=True)
-    modules = [engine[name[1:]] if name else engine for name in (*MODULES, *MODULES_FOR_LEARNERS)]
+    modules = [engine[name[1:]] if name else engine for name in (*MODULES, KIT)]
     return {own.path: [own[str(name)] for name in own.exports or ()] for own in modules}
 
 

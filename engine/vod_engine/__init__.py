@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from vod_engine.learners import reload_learners
     from vod_engine.simulation.decisions import decision_tables
     from vod_engine.simulation.recorder import play
-    from vod_engine.simulation.runs import run, sample_games
+    from vod_engine.simulation.recording import Recording
+    from vod_engine.simulation.runs import Results, run, sample_games
     from vod_engine.studies.changes import Force, Fork, Newcomer, NewCosts, Person
     from vod_engine.studies.setting import Setting
     from vod_engine.studies.study import Study
@@ -28,6 +29,8 @@ __all__ = [
     "NewCosts",
     "Newcomer",
     "Person",
+    "Recording",
+    "Results",
     "Setting",
     "Study",
     "__version__",
@@ -51,6 +54,7 @@ _MODULES = (
     "studies.setting",
     "studies.study",
     "studies.study_file",
+    "simulation.recording",
     "simulation.recorder",
     "simulation.runs",
     "simulation.decisions",

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from vod_engine.base import folders
+from vod_engine.learners import reload_learners
 from vodgui.core import dialogs, warm_up
 from vodgui.core.dialogs import Answer
 from vodgui.shell.app import open_window
@@ -128,6 +129,8 @@ def newcomer(qtbot, tmp_path, monkeypatch):
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         window.deleteLater()
     warm_up.stop()
+    monkeypatch.undo()
+    reload_learners()  # forgets any that this user made
     qtbot.wait(10)
     user.windows.clear()
     gc.unfreeze()

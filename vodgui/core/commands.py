@@ -65,13 +65,15 @@ class Command(Enum):
     FIT = Label("Fit this model…", "Ctrl+F")
     SWEEP = Label("Start the sweep", "Ctrl+Return")
     REPLICATE = Label("Replicate the thesis…", "Ctrl+Shift+R")
+    NEW_LEARNER = Label("New learner", "Ctrl+Shift+N")
+    LEARNERS_FOLDER = Label("Open the learners folder", "Ctrl+Shift+O")
     EXPORT_FIGURE = Label("Figure (PNG, SVG, PDF)…", "Ctrl+E")
     EXPORT_GIF = Label("Animated GIF…", "Ctrl+G")
-    EXPORT_TABLE = Label("LNI table as shown (CSV)…", "Ctrl+Shift+T")
-    EXPORT_ROUNDS = Label("Rounds or decisions (CSV)…", "Ctrl+Shift+D")
-    EXPORT_GAMES = Label("Games (CSV)…", "Ctrl+Shift+G")
-    EXPORT_LNI = Label("LNI (CSV)…", "Ctrl+Shift+L")
-    EXPORT_FIT = Label("Fit (CSV)…", "Ctrl+Shift+F")
+    EXPORT_TABLE = Label("LNI table as shown…", "Ctrl+Shift+T")
+    EXPORT_ROUNDS = Label("Rounds or decisions…", "Ctrl+Shift+D")
+    EXPORT_GAMES = Label("Games…", "Ctrl+Shift+G")
+    EXPORT_LNI = Label("LNI…", "Ctrl+Shift+L")
+    EXPORT_FIT = Label("Fit…", "Ctrl+Shift+F")
     VIEW_PLAY = Label("Play", "Ctrl+1")
     VIEW_COMPARE = Label("Compare", "Ctrl+2")
     VIEW_SWEEP = Label("Sweep", "Ctrl+3")
@@ -145,6 +147,9 @@ MENUS: dict[str, list[Command | None]] = {
         Command.FIT,
         Command.SWEEP,
         Command.REPLICATE,
+        None,
+        Command.NEW_LEARNER,
+        Command.LEARNERS_FOLDER,
     ],
     "E&xport": [
         Command.EXPORT_FIGURE,

@@ -87,6 +87,8 @@ def bind_commands(window: Window) -> None:
         Command.FIT: lambda: views.compare().open_fitter(),
         Command.SWEEP: lambda: views.sweep().start_sweep(),
         Command.REPLICATE: lambda: _replicate(window),
+        Command.NEW_LEARNER: window.panel.new_learner,
+        Command.LEARNERS_FOLDER: window.panel.open_learners_folder,
         Command.NEXT_DETAIL: lambda: window.view.details.cycle(),
         Command.PRESENT: lambda: window.present(not window.presenting),
         Command.LEAVE_PRESENTATION: lambda: window.present(False),

@@ -186,6 +186,8 @@ class Window(QMainWindow):
         self.hide()
         self.document.history.blockSignals(True)  # it signals even as it is destroyed
         self.view.left()
+        for view in self.views.pages.values():
+            view.shut_down()
         workers = self.findChildren(Worker)
         for worker in workers:
             worker.cancel()

@@ -15,17 +15,25 @@ class Parameter:
     """A real number, a whole number or a choice, according to the type of its default."""
 
     name: str
+    """Its field, its flag, its key in a study and its column in a sweep."""
     label: str
+    """What a form calls it."""
     default: Value
+    """A float for a real number, an int for a whole number, or one of `choices`."""
     help: str
+    """A sentence on what it does."""
     symbol: str = ""
+    """Its letter in the equations."""
     low: float = 0
+    """The least that is allowed."""
     high: float = 1
+    """The most that is allowed."""
     above_low: bool = False
     """The lower bound itself is not allowed."""
     usual: tuple[float, float] | None = None
     """The range that sliders and searches cover, where the allowed one is too wide."""
     choices: tuple[str, ...] = ()
+    """The words to choose between, in lower case."""
     only_with: tuple[str, tuple[str, ...]] | None = None
     """Applies only while the named earlier choice has one of these values."""
     otherwise: Value | None = None
@@ -33,10 +41,12 @@ class Parameter:
 
     @property
     def is_real(self) -> bool:
+        """Whether it is a real number."""
         return isinstance(self.default, float)
 
     @property
     def title(self) -> str:
+        """The label and the symbol."""
         return f"{self.label} {self.symbol}".strip()
 
     @property
@@ -47,6 +57,7 @@ class Parameter:
 
     @property
     def allowed(self) -> str:
+        """What it may be, in words."""
         if self.choices:
             return "one of " + ", ".join(self.choices)
         low, high = (f"{x:,}" if isinstance(x, int) else f"{x:,g}" for x in (self.low, self.high))
@@ -56,10 +67,11 @@ class Parameter:
         return f"{kind} from {low} to {high}"
 
     def applies(self, values: Mapping[str, Value]) -> bool:
+        """Whether it has any effect, given the `values` of the other parameters."""
         return self.only_with is None or values.get(self.only_with[0]) in self.only_with[1]
 
     def check(self, value: object) -> Value:
-        """The value in this parameter's own type. Text is read as a user would type it."""
+        """`value` in this parameter's own type. Text is read as a user would type it."""
         if self.choices:
             choice = str(value).strip().lower()
             if choice not in self.choices:

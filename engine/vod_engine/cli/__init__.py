@@ -39,9 +39,15 @@ def _run(words: Sequence[str]) -> None:
         if words and words[0] == name:
             module = import_module(f"{__name__}.{name}")
             module.add_arguments(command)
+            if add_last := command.get_default("add_last"):
+                add_last()
             command.set_defaults(main=module.main)
     arguments = parser.parse_args(words)
     arguments.main(arguments)
+    if arguments.xlsx and not getattr(arguments, "dry_run", False):
+        from vod_engine.base.workbooks import add_workbooks
+
+        add_workbooks(arguments.out, arguments.command, force=arguments.force)
 
 
 def _show_warning(message: Warning | str, *details: object, **more: object) -> None:

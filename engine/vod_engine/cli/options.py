@@ -1,7 +1,8 @@
 """The flags that describe a study, made from the parameter declarations."""
 
-from argparse import Action, ArgumentParser, Namespace, _ActionsContainer
+from argparse import Action, ArgumentError, ArgumentParser, Namespace, _ActionsContainer
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from vod_engine.base.errors import InputError
@@ -10,6 +11,7 @@ from vod_engine.base.parameters import Parameter
 from vod_engine.games.game import BENEFIT, PLAYERS, Condition, read_named_costs
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.learners import learners
+from vod_engine.learners.own import reserved_name
 from vod_engine.studies.presets import presets
 from vod_engine.studies.setting import Setting, all_parameters
 from vod_engine.studies.study import SCALARS, Study, usual_protocol
@@ -42,13 +44,31 @@ def add_parameters(group: _ActionsContainer, *parameters: Parameter, prefix: str
         )
 
 
+def _add_learner_flags(parser: ArgumentParser, group: _ActionsContainer) -> None:
+    """After all of a command's own flags, so that no user's parameter can take one of them."""
+    taken = []
+    for each in all_parameters().values():
+        try:
+            add_parameters(group, each, prefix="set_")
+        except ArgumentError:
+            taken.append(each.name)
+    parser.set_defaults(taken_names=taken)
+
+
+def _check_names(study: Study, arguments: Namespace) -> None:
+    for learner in (seat.learner for seat in study.seats):
+        for name in (each.name for each in learner.parameters):
+            if name in arguments.taken_names:
+                raise reserved_name(learner, name)
+
+
 def add_setting(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("setting", "One of the first three, then any overrides.")
     source = group.add_mutually_exclusive_group()
     source.add_argument("--preset", action=Once, metavar="NAME", help=", ".join(presets()))
     source.add_argument("--study", action=Once, metavar="FILE", type=Path, help="A saved study.")
     source.add_argument("--model", action=Once, metavar="NAME", help=", ".join(learners()))
-    add_parameters(group, *all_parameters().values(), prefix="set_")
+    parser.set_defaults(add_last=partial(_add_learner_flags, parser, group))
     group.add_argument(
         "--seat", action="append", default=[], metavar="N:KEY=VALUE,...",
         help="Change one seat, as in 2:model=random or 1:preset=CQ.362,alpha=0.1. Repeatable.",
@@ -66,7 +86,7 @@ def workers(arguments: Namespace) -> int | None:
 
 
 def setting_overrides(arguments: Namespace) -> dict[str, object]:
-    given = {name: getattr(arguments, f"set_{name}") for name in all_parameters()}
+    given = {name: getattr(arguments, f"set_{name}", None) for name in all_parameters()}
     return {name: value for name, value in given.items() if value is not None}
 
 
@@ -99,6 +119,7 @@ def study_from(arguments: Namespace) -> Study:
     study = study.replace(seats=tuple(seat.replace(**overrides) for seat in study.seats))
     for change in arguments.seat:
         study = _with_seat(study, change)
+    _check_names(study, arguments)
     if not arguments.study and (usual := usual_protocol(study.seats)) is not study.protocol:
         study = study.with_protocol(usual)
     return with_scalars(study, arguments)

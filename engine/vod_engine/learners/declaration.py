@@ -10,14 +10,14 @@ from vod_engine.rules.layout import PLACES, Field, NamedError, fields_of
 from vod_engine.rules.seat import Seat
 
 NAME = re.compile(r"[a-z][a-z0-9_-]*")
-# A parameter becomes a flag and a column, so it cannot share a name with one that exists.
+# A parameter is a column of a sweep and a key of a study, beside these. Commands look after their
+# own flags.
 RESERVED = frozenset(
-    {"help", "model", "preset", "study", "costs", "condition", "figure", "out", "force", "workers"}
-    | {"seed", "stream", "protocol", "rounds", "games", "game", "id", "rmse", "nrmse", "r2"}
-    | {"target", "decision", "volunteer", "hold", "match", "folds", "effort", "models"}
-    | {"scheduler", "dry_run", "axis", "export", "uncompiled", "first_cost", "xlsx"}
+    {"model", "preset", "condition", "costs", "first_cost", "seed", "stream", "protocol"}
+    | {"rounds", "games", "game", "id", "rmse", "nrmse", "r2"}
     | PLACES.keys()
 )
+TAKEN = "VOD Lab uses the name '{}' itself, so rename that parameter."
 SHOWN = {"weights": "notes"} | dict.fromkeys(("choice", *UPDATE_NOTES), "note")
 RULES = {"start": ("me",), "choose": ("me",), "learn": ("me", "volunteers")}
 
@@ -66,7 +66,7 @@ def _check_class(memory: type) -> None:
 def _check_parameter(parameter: Parameter, field: Field | None, memory: type) -> None:
     name, real = parameter.name, parameter.is_real
     if name in RESERVED:
-        raise NamedError(name, f"VOD Lab uses the name '{name}' itself, so rename that parameter.")
+        raise NamedError(name, TAKEN.format(name))
     if (field and field.kind) != ("real" if real else "int"):
         raise NamedError(
             name,

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.folders import data_folder
-from vod_engine.learners.declaration import check_learner
+from vod_engine.learners.declaration import TAKEN, check_learner
 from vod_engine.learners.fingerprint import fingerprint
 from vod_engine.learners.guards import STEPS_TO_LOAD, guard, guarded
-from vod_engine.learners.importer import Importer
+from vod_engine.learners.importer import Importer, read_source
 from vod_engine.learners.learner import Learner
 from vod_engine.rules.layout import NamedError, fields_of
 from vod_engine.rules.source import LearnerError, located
@@ -100,6 +100,12 @@ def _load(importer: Importer, taken: Collection[str]) -> Learner:
             files=tuple(importer.texts),
             fingerprint=fingerprint(learner.memory, *rules),
         )
+
+
+def reserved_name(learner: Learner, name: str) -> LearnerError:
+    """The error for a parameter that is named like one of a command's flags."""
+    texts = {path: read_source(path) for path in learner.files} or {learner.path: ""}
+    return LearnerError(located(*_find(name, texts), TAKEN.format(name)))
 
 
 def _find(name: str, texts: Mapping[Path, str]) -> tuple[Path, int | None]:

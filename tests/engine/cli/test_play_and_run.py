@@ -186,3 +186,18 @@ def test_nothing_is_overwritten_unasked(vod, tmp_path):
     assert (
         "Cannot write" in vod("run", "--preset", "Random", "--out", tmp_path / "fit.csv" / "x")[1]
     )
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["run --preset Random --games 3", "sweep --preset Random --games 3 --axis ratio=0.1,0.2"],
+)
+def test_every_table_gets_a_workbook_that_goes_with_its_result(vod, tmp_path, words):
+    assert vod(*words.split(), "--xlsx", "--out", tmp_path)[0] == 0
+    tables = list(tmp_path.glob("*.csv"))
+    assert len(tables) > 1
+    for table in tables:
+        book = pd.read_excel(table.with_suffix(".xlsx"))
+        pd.testing.assert_frame_equal(book, pd.read_csv(table), check_dtype=False)
+    vod(*words.split(), "--force", "--out", tmp_path)
+    assert not list(tmp_path.glob("*.xlsx"))

@@ -12,10 +12,8 @@ import pytest
 from vod_engine import InputError, Setting, Study, load_study, play, run, save_study
 from vod_engine.cli import COMMANDS
 from vod_engine.learners import BUILT_IN, learner_problems, learners, own, reload_learners
-from vod_engine.learners.declaration import RESERVED
 from vod_engine.learners.template import new_learner
 from vod_engine.search import leaderboard
-from vod_engine.studies.setting import all_parameters
 
 PAGE = (Path(__file__).parents[3] / "docs" / "adding-a-learner.md").read_text("utf-8")
 EXAMPLE = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
@@ -187,10 +185,18 @@ def test_opening_a_study_runs_no_file_beside_it(install, tmp_path, monkeypatch):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_parameter_named_like_a_flag_spoils_only_its_own_model(install, vod, tmp_path):
+    install(EXAMPLE.replace("shift", "force"))
+    code, printed = vod("run", "--model", "stayer", "--out", tmp_path / "out")
+    assert code == 2
+    assert "stayer.py, line 33: VOD Lab uses the name 'force'" in printed
+    assert vod("run", "--model", "random", "--force", "--out", tmp_path / "out")[0] == 0
+
+
 @pytest.mark.parametrize("command", COMMANDS)
-def test_no_parameter_can_take_the_name_of_a_flag(command):
+def test_no_built_in_parameter_is_named_like_a_flag(command):
     parser = ArgumentParser()
     import_module(f"vod_engine.cli.{command}").add_arguments(parser)
-    flags = {flag.replace("-", "_") for flag in re.findall(r"\s--([\w-]+)", parser.format_help())}
-    takes_parameters = "alpha" in flags
-    assert not takes_parameters or flags - all_parameters().keys() <= RESERVED
+    if add_last := parser.get_default("add_last"):
+        add_last()
+    assert not parser.get_default("taken_names")

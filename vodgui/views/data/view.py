@@ -74,6 +74,7 @@ class DataView(View):
             column(
                 sources,
                 self.sequence,
+                Button("Type in score sheets…", commands[Command.PAPER].trigger),
                 progress,
                 self.roles,
                 squeezable(self.notes),

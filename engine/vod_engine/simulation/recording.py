@@ -36,9 +36,17 @@ class Stint:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
+    """What `play` returns: one game, and all that its learners noted.
+
+    Its methods count seats and rounds from 0.
+    """
+
     study: Study
+    """The study that was played."""
     fork: Fork | None
+    """The changes that were made, if any."""
     game: Game
+    """Who did what."""
     costs: Array
     """By round and seat."""
     forced: Array
@@ -48,13 +56,15 @@ class Recording:
 
     @cached_property
     def payoffs(self) -> Array:
+        """By round and seat."""
         return game_payoffs(self.game.actions, self.study.payoffs.benefit, self.costs)
 
     def stint(self, seat: int, round: int) -> Stint | None:
+        """The time of the learner that had this `seat` in this `round`. None for a person."""
         return next((s for s in reversed(self.stints[seat]) if s.joined <= round), None)
 
     def moment(self, seat: int, round: int) -> Moment | None:
-        """None for a person, whose reasons are their own."""
+        """What the learner in `seat` had noted by `round`. None for a person."""
         stint = self.stint(seat, round)
         if stint is None:
             return None
@@ -69,6 +79,7 @@ class Recording:
         )
 
     def explain(self, seat: int, round: int) -> Explanation:
+        """Why the player in `seat` chose as it did in `round`. Its `why` is one sentence."""
         moment, stint = self.moment(seat, round), self.stint(seat, round)
         verb = "volunteer" if self.game.actions[round, seat] == VOLUNTEER else "hold back"
         if moment is None or stint is None:
@@ -86,7 +97,7 @@ class Recording:
         return told
 
     def note(self, seat: int, name: str) -> Array:
-        """A single-valued note over the whole game, NaN where it was not written."""
+        """The single-valued note `name` of this `seat` by round, NaN where it was not written."""
         values = np.full(self.game.rounds, np.nan, np.float32)
         for stint in self.stints[seat]:
             written = stint.notes.get(name)

@@ -76,6 +76,9 @@ def _version(learner: Learner) -> object:
 def find_learner(name: str) -> Learner:
     key = str(name).strip().lower()
     if key not in learners():
+        for problem in learner_problems():
+            if problem.path.stem.lower() == key:
+                raise InputError(str(problem))
         left_out = "".join(f" {problem}" for problem in learner_problems())
         raise InputError(f"{unknown('model', name, learners())}{left_out}")
     return learners()[key]

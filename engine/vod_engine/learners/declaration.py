@@ -2,11 +2,13 @@
 
 import inspect
 import re
+from collections.abc import Mapping
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter
 from vod_engine.learners.learner import UPDATE_NOTES, Learner
 from vod_engine.rules.layout import PLACES, Field, NamedError, fields_of
+from vod_engine.rules.mistakes import suggestion
 from vod_engine.rules.seat import Seat
 
 NAME = re.compile(r"[a-z][a-z0-9_-]*")
@@ -37,7 +39,7 @@ def check_learner(learner: Learner) -> None:
     _check_class(memory)
     fields = {field.name: field for field in fields_of(learner.memory)}
     for each in learner.parameters:
-        _check_parameter(each, fields.get(each.name), memory)
+        _check_parameter(each, fields, memory)
     for field in fields.values():
         _check_shape(field, learner)
         if field.kind in ("note", "notes") and SHOWN.get(field.name, field.kind) != field.kind:
@@ -49,6 +51,15 @@ def check_learner(learner: Learner) -> None:
         except (TypeError, ValueError):
             wanted = f"def {name}({', '.join(arguments)})"
             raise NamedError(name, f"{name} must be a function that starts '{wanted}'.") from None
+
+
+def check_rules_are_passed(learner: Learner, module: object) -> None:
+    """An optional rule that is written but not handed over would silently never run."""
+    for name in ("start", "learn"):
+        if callable(getattr(module, name, None)) and getattr(learner, name) is getattr(
+            Learner, name
+        ):
+            raise NamedError(name, f"This rule is never used, so add {name}={name} to kit.Learner.")
 
 
 def _check_class(memory: type) -> None:
@@ -63,15 +74,21 @@ def _check_class(memory: type) -> None:
                 )
 
 
-def _check_parameter(parameter: Parameter, field: Field | None, memory: type) -> None:
+def _check_parameter(parameter: Parameter, fields: Mapping[str, Field], memory: type) -> None:
     name, real = parameter.name, parameter.is_real
     if name in RESERVED:
         raise NamedError(name, TAKEN.format(name))
+    field = fields.get(name)
     if (field and field.kind) != ("real" if real else "int"):
+        hint = "."
+        if field and field.kind == "real" and isinstance(parameter.default, int):
+            hint = f", or the default {parameter.default}.0."
+        elif not field:
+            hint = f"; {suggestion(name, fields, 'add it there.')}"
         raise NamedError(
             name,
             f"The parameter '{name}', whose default is {parameter.default!r}, needs the field "
-            f"'{name}: {'kit.Real' if real else 'int'}' in {memory.__name__}.",
+            f"'{name}: {'kit.Real' if real else 'int'}' in {memory.__name__}{hint}",
         )
     try:
         for value in (parameter.default, *(parameter.usual or ())):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.folders import data_folder
-from vod_engine.learners.declaration import TAKEN, check_learner
+from vod_engine.learners.declaration import TAKEN, check_learner, check_rules_are_passed
 from vod_engine.learners.fingerprint import fingerprint
 from vod_engine.learners.guards import STEPS_TO_LOAD, guard, guarded
 from vod_engine.learners.importer import Importer, read_source
@@ -75,11 +75,13 @@ def load_own(taken: Collection[str]) -> tuple[dict[str, Learner], tuple[Problem,
 def _load(importer: Importer, taken: Collection[str]) -> Learner:
     path = importer.path
     with guarded(path, STEPS_TO_LOAD):
-        learner = getattr(importer.run(), "LEARNER", None)
+        module = importer.run()
+        learner = getattr(module, "LEARNER", None)
         if not isinstance(learner, Learner):
             raise InputError(NO_LEARNER)
         try:
             check_learner(learner)
+            check_rules_are_passed(learner, module)
             if learner.name in taken:
                 sentence = f"Another model is named '{learner.name}', so rename this one."
                 raise NamedError(learner.name, sentence)

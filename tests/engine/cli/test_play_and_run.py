@@ -197,7 +197,7 @@ def test_every_table_gets_a_workbook_that_goes_with_its_result(vod, tmp_path, wo
     tables = list(tmp_path.glob("*.csv"))
     assert len(tables) > 1
     for table in tables:
-        book = pd.read_excel(table.with_suffix(".xlsx"))
+        book = pd.read_excel(table.with_suffix(".xlsx"), engine="openpyxl")
         pd.testing.assert_frame_equal(book, pd.read_csv(table), check_dtype=False)
     vod(*words.split(), "--force", "--out", tmp_path)
     assert not list(tmp_path.glob("*.xlsx"))

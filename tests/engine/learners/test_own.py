@@ -128,7 +128,9 @@ def test_new_learners_play_and_overwrite_nothing(install):
         ('"stayer"', '"../My model"', "line 28: .*a-z"),
         ("shift", "seed", "line 33: .*uses the name 'seed'"),
         ("chance", "cost", "line 7: Every player has 'cost'"),
-        ("0.5", "1", "line 32: .*needs the field 'aspiration: int'"),
+        ("0.5", "1", "line 32: .*needs the field 'aspiration: int'.* or the default 1.0"),
+        ('"aspiration"', '"aspiraton"', "line 32: .*did you mean 'aspiration'"),
+        ("    learn=learn,\n", "", "line 18: .*add learn=learn"),
         ("0.5", "3.0", "line 32: aspiration is 3.0, but must be"),
         ("chance: kit.Real", "chance: float", "line 7: .*'chance: kit.Real'"),
         ("chance: kit.Real", "chance: kit.Real = 0.5", "line 7: .*in start"),
@@ -148,6 +150,13 @@ def test_a_broken_file_is_left_out_with_its_reason(install, vod, old, new, reaso
     code, printed = vod("run", "--model", "stayer")
     assert code == 2
     assert problem.reason in printed
+
+
+def test_asking_for_a_broken_file_by_its_name_leads_with_the_cause(install):
+    install(EXAMPLE.replace("def start(me):", "def start(me)"), "stayer.py")
+    with pytest.raises(InputError, match=r"^\S.*stayer\.py was left out: .*line 10") as raised:
+        Setting("stayer")
+    assert "Unknown" not in str(raised.value)
 
 
 def test_a_lone_parameter_needs_its_comma(install):

@@ -20,6 +20,7 @@ class Field(QWidget):
     """A labelled row, which announces its help when pointed at or focused."""
 
     explained = Signal(str)
+    is_compact = False
 
     def __init__(self, title: str, help: str, *controls: QWidget) -> None:
         super().__init__()
@@ -34,8 +35,13 @@ class Field(QWidget):
 
     def compact(self) -> None:
         """For a toolbar, where there is no column of labels to line up with."""
+        self.is_compact = True
         self.caption.setFixedWidth(self.fontMetrics().horizontalAdvance(self.caption.text()) + 2)
         self.setFixedWidth(self.caption.width() + em(self, 6.4))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self.is_compact:
+            self.compact()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.FocusIn):

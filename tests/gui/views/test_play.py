@@ -192,3 +192,9 @@ def test_a_lesson_asks_then_shows_and_leaves_the_study_alone(user):
     lessons = len(user.window.view.lessons)
     user.find("More").menu().actions()[1].trigger()
     assert len(user.window.view.lessons) == lessons + 1
+
+
+def test_presenting_compare_keeps_its_labels_whole(user):
+    user.press("Ctrl+2", "F5")
+    caption = user.window.view.run_fields.protocol.caption
+    assert caption.width() >= caption.fontMetrics().horizontalAdvance(caption.text())

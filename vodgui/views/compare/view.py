@@ -64,7 +64,7 @@ class CompareView(View):
         copyable(self.main_picture, "LNI of the model and the humans")
         self.fit_table, self.lni_table = Table("Fit by condition"), Table("LNI", left=2)
         self.luck_text, self.luck_chart = label(style="muted", wrap=True), LuckChart()
-        fit = card((self.fit_table, 3), self.luck_text, (self.luck_chart, 1))
+        self.fit_card = fit = card((self.fit_table, 3), self.luck_text, (self.luck_chart, 1))
         fit.setFixedWidth(em(self, 20))
         copyable(fit, "Fit")
         self.pins_table = Table("Pinned settings")
@@ -83,6 +83,9 @@ class CompareView(View):
         self.comparison.luck_found.connect(self._show_luck)
         document.changed.connect(self._show_study)
         self._show_study()
+
+    def present(self, presenting: bool) -> None:
+        self.fit_card.setFixedWidth(em(self, 20))
 
     def entered(self) -> None:
         self.comparison.set_active(True)

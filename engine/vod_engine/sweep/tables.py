@@ -95,9 +95,10 @@ def _last_columns(path: Path, names: Sequence[str]) -> Iterator[Array]:
     try:
         with path.open(encoding="utf-8", errors="replace") as file:
             if not file.readline().endswith("," + header_line(names)):
-                raise ValueError("its columns are not this sweep's")
+                # Not read more leniently: a spreadsheet that saves it may also rescale its numbers.
+                raise ValueError("its header was changed, as when a spreadsheet saves over it")
             while chunk := list(islice(file, CELLS_A_CHUNK // len(names))):
-                whole = [line for line in chunk if line.endswith("\n")]
+                whole = [line for line in chunk if line.endswith("\n") and line.strip(" ,\n")]
                 cells = [c or "nan" for line in whole for c in line[:-1].split(",")[-len(names) :]]
                 yield np.array(cells, float).reshape(len(whole), len(names))
     except (OSError, ValueError) as error:

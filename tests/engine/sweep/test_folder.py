@@ -171,6 +171,7 @@ def test_a_folder_of_the_first_format_opens():
     [
         ("fits.csv", "\n2,", "2,", "lacks 1 of its rows"),
         ("fits.csv", "0000,", "x,", "fits.csv is damaged"),
+        ("fits.csv", ",", ";", "header was changed, as when a spreadsheet"),
         ("study.toml", "0.9", "0.8", "was changed"),
         ("sweep.toml", "format = 1", "format = 2", "Update VOD Lab"),
     ],
@@ -180,3 +181,9 @@ def test_a_damaged_folder_gets_a_message(tmp_path, name, old, new, cause):
     (folder / name).write_text((folder / name).read_text().replace(old, new))
     with pytest.raises(InputError, match=cause):
         open_sweep(folder)
+
+
+def test_empty_rows_in_a_table_change_nothing(tmp_path):
+    fits = shutil.copytree(FIXTURE, tmp_path / "sweep") / "fits.csv"
+    fits.write_text(fits.read_text().replace("\n2,", "\n\n,,,\n2,") + "  \n")
+    assert open_sweep(fits.parent).figures.tobytes() == open_sweep(FIXTURE).figures.tobytes()

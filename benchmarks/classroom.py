@@ -17,7 +17,8 @@ import numpy as np
 from benchmarks.tools import MEASURED_VOD, Rows, shown
 
 PHONES, ROUNDS, THOUGHT = 1000, 12, (0.5, 3)
-CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+if sys.platform == "linux":
+    CORES = sorted(os.sched_getaffinity(0))
 
 
 @contextmanager

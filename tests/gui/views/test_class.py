@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from tests.engine.classroom.phones import joined, take_turns
 from vod_engine import Study
@@ -86,10 +87,13 @@ def test_a_class_from_the_lobby_to_the_fit(teacher, tmp_path):
     teacher.click("Fit a model to this class")
     assert (teacher.study.data, teacher.study.title) == (people, "CQ.362")
     teacher.window.view.fitter.reject()
+    # On a real screen, keys reach the window only once the dialog has handed them back.
+    teacher.window.activateWindow()
+    wait_until(lambda: QApplication.activeWindow() is teacher.window)
     port = urlsplit(view.steering.address).port
     teacher.press("Ctrl+Shift+E")
     with pytest.raises(ConnectionError):
-        socket.create_connection(("127.0.0.1", port))
+        socket.create_connection(("127.0.0.1", port)).close()
 
 
 def test_the_tally_shows_before_the_answer(teacher):

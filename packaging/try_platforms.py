@@ -81,6 +81,8 @@ class Trial:
         print(printed[printed.find("SKIPPED") :] if "SKIPPED" in printed else printed)
 
     def windows_app(self) -> None:
+        # Wine cannot remove the links that a Linux build leaves there.
+        shutil.rmtree(ROOT / "dist" / "VOD Lab", ignore_errors=True)
         print(self.windows.run("packaging/build_app.py", seconds=1800).splitlines()[-1])
         printed = self.windows.run("packaging/try_app.py").splitlines()
         print(*(line for line in printed if line.startswith("Checked")), sep="\n")

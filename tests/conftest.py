@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -34,3 +35,7 @@ def vod(capsys):
         return code, printed.out + printed.err
 
     return run
+
+
+# A shell starts a background job with Ctrl-C ignored, and the tests that send one would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)

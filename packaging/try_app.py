@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from build_app import APP, ARCHIVE
+from checks import require
 
 NOBODY = 65534
 CLASS_GAME = "Round;A;B;C\n1;C;D;D\n2;D;C;D\n3;D;D;C\n"
@@ -32,12 +33,6 @@ def unpack(folder: Path) -> Path:
         if not path.is_symlink():
             path.chmod(path.stat().st_mode & 0o555)
     return folder / APP.name / ("Contents/MacOS" if sys.platform == "darwin" else "")
-
-
-def require(holds: object, claim: str) -> None:
-    if not holds:
-        sys.exit(f"Not so: {claim}.")
-    print(f"Checked: {claim}.", flush=True)
 
 
 def try_in(scratch: Path) -> None:

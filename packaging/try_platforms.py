@@ -17,18 +17,13 @@ from functools import cached_property
 
 import qemu
 import wine
+from checks import require
 from installer import make_installer
 from systems import HOME, ROOT, System, call
 from wine import windows_path
 
 SELF_TEST_FILES = {"rounds.csv", "game.png", "game.svg", "window.png"}
 SCREEN = "1440x900x24"
-
-
-def require(holds: object, claim: str) -> None:
-    if not holds:
-        sys.exit(f"Not so: {claim}.")
-    print(f"Checked: {claim}.", flush=True)
 
 
 @dataclass

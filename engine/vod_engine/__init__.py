@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from vod_engine.games.game import Condition, Game
     from vod_engine.games.tables import games_table
     from vod_engine.learners import reload_learners
+    from vod_engine.prediction import Prediction, predict
     from vod_engine.simulation.decisions import decision_tables
     from vod_engine.simulation.recorder import play
     from vod_engine.simulation.recording import Recording
@@ -29,6 +30,7 @@ __all__ = [
     "NewCosts",
     "Newcomer",
     "Person",
+    "Prediction",
     "Recording",
     "Results",
     "Setting",
@@ -38,6 +40,7 @@ __all__ = [
     "games_table",
     "load_study",
     "play",
+    "predict",
     "reload_learners",
     "run",
     "sample_games",
@@ -58,6 +61,7 @@ _MODULES = (
     "simulation.recorder",
     "simulation.runs",
     "simulation.decisions",
+    "prediction",
 )
 
 

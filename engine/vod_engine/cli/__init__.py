@@ -19,6 +19,7 @@ COMMANDS = {
     "sweep": "Score every setting of a grid.",
     "replicate": "Recompute the thesis's tables, figures and claims.",
     "analyse": "Compute the LNI of games from a lab or a class.",
+    "predict": "Give the chance that a model puts on each choice that people made.",
     "fit": "Search for the parameters that best match human games.",
     "leaderboard": "Fit every model class and rank them.",
     "host": "Let a class play from its phones.",

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from vod_engine.base.parameters import Parameter
 from vod_engine.base.toml import check_keys, read_each
 from vod_engine.games.protocols import PROTOCOL, Protocol
+from vod_engine.prediction import PARTICLES, TREMBLE
 from vod_engine.studies.study import GAMES, Study
 
 OPTIONS = (
@@ -43,13 +44,17 @@ class FitOptions:
     """For cross-validation; 0 skips it."""
     games: int = int(_GAMES.default)
     """Fresh games a condition for the score."""
+    tremble: float = float(TREMBLE.default)
+    """For predicting choices. A fit to choices searches it, unless it is held."""
+    particles: int = int(PARTICLES.default)
+    """For predicting choices."""
     hold: tuple[str, ...] = ()
     """Parameters that keep the study's values."""
     models: tuple[str, ...] = ()
     """Those on a leaderboard; all of them if empty."""
 
     def __post_init__(self) -> None:
-        for each in OPTIONS:
+        for each in (*OPTIONS, TREMBLE, PARTICLES):
             object.__setattr__(self, each.name, each.check(getattr(self, each.name)))
 
     @classmethod

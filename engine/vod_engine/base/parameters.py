@@ -1,5 +1,6 @@
 """A parameter is declared once; forms, flags, validation and table columns derive from it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -85,6 +86,16 @@ class Parameter:
             raise InputError(f"{self.name} is {shown}, but must be {self.allowed}.")
         return float(numbers[0]) if self.is_real else int(numbers[0])
 
+    def check_range(self, value: object) -> tuple[float, float] | None:
+        """The ends of `value` if it is a range, such as (0.2, 0.6) or "0.2..0.6", and else None."""
+        ends = re.split(r"\.\.|\bto\b|–", value) if isinstance(value, str) else value
+        if self.choices or not isinstance(ends, list | tuple) or len(ends) != 2:
+            return None
+        low, high = (float(self.check(end)) for end in ends)
+        if low > high:
+            raise InputError(f"The range of {self.name} runs backwards. Put its lower end first.")
+        return low, high
+
     def _allows(self, number: float) -> bool:
         within = self.low <= number <= self.high and not (self.above_low and number == self.low)
         return within and (self.is_real or number == int(number))
@@ -93,6 +104,12 @@ class Parameter:
         """`value` as text that `check` reads back without asking."""
         text = f"{value:.10g}" if isinstance(value, float) else str(value)
         return text + "0" * (sum(map(self._allows, readings(text))) > 1)
+
+
+def settle_fields(instance: object, *parameters: Parameter) -> None:
+    """Check a frozen instance's fields, and hold each as a plain Python value."""
+    for each in parameters:
+        object.__setattr__(instance, each.name, each.check(getattr(instance, each.name)))
 
 
 def _as_numbers(value: object) -> list[float]:

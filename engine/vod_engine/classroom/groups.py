@@ -3,12 +3,12 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
 from vod_engine.games.game import Condition
-from vod_engine.rules.seat import game_payoffs
 from vod_engine.simulation.recorder import play
 from vod_engine.studies.changes import Force, Fork, Person
 from vod_engine.studies.study import Study
@@ -45,13 +45,27 @@ class Group:
     def full(self) -> bool:
         return LEARNER not in self.members
 
+    @cached_property
+    def _costs(self) -> list[list[float]]:
+        by_round: list[list[float]] = (
+            self.condition.schedule(self.length).costs(self.condition.costs).tolist()
+        )
+        return by_round
+
+    @property
+    def costs(self) -> Sequence[float]:
+        """By seat, in the round in play."""
+        if not self.condition.costs_move:
+            return self.condition.costs
+        return self._costs[min(len(self.rounds), self.length - 1)]
+
     def add_round(self, choices: str, by: str) -> None:
+        costs = self.costs
         self.rounds.append(choices)
         self.by.append(by)
         self.secret = {}
         actions = np.array([choice == "C" for choice in choices], np.int8)
-        costs = np.array(self.condition.costs)
-        self.earned = game_payoffs(actions, self.condition.benefit, costs).tolist()
+        self.earned = self.condition.earnings(actions, costs).tolist()
 
 
 def deal(

@@ -8,7 +8,7 @@ from vod_engine.base.parameters import Parameter
 from vod_engine.base.toml import Table, check_keys, plain, read_each
 from vod_engine.games import game
 from vod_engine.games.game import Condition
-from vod_engine.studies.stored_sets import read_condition
+from vod_engine.studies.stored_conditions import read_condition
 
 MAX_STUDENTS = 2000
 ROUNDS = replace(game.ROUNDS, default=24, high=200)

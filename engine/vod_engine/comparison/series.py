@@ -67,9 +67,8 @@ def dataset_series(data: Dataset, protocol: Protocol, colour: str) -> list[Serie
 def run_series(results: Results, title: str, colour: str) -> list[Series]:
     study, series = results.study, []
     for number, condition in enumerate(study.conditions):
-        # A condition that was taken from a focal-point game stands for that game.
-        humans = study.target.find(condition.name, study.players)
-        terms = None if humans and humans.focal else condition.terms
         figures = results.values[number], results.value_interval[:, number]
-        series.append(Series(title, colour, study, study.protocol, condition, terms, *figures))
+        series.append(
+            Series(title, colour, study, study.protocol, condition, condition.terms, *figures)
+        )
     return series

@@ -40,6 +40,15 @@ class Dataset:
     conditions: tuple[Condition, ...]
     assumed: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        # A marked player who pays no less than the others is focal, and a model must know it too.
+        marked = {game.condition for game in self.games if game.strong is not None}
+        conditions = (
+            replace(each, focal=1) if each.strong is None and each.name in marked else each
+            for each in self.conditions
+        )
+        object.__setattr__(self, "conditions", tuple(conditions))
+
     @cached_property
     def by_condition(self) -> dict[Condition, list[Game]]:
         """The games of each condition."""
@@ -80,10 +89,9 @@ class Dataset:
             if condition.name not in self.recurring:
                 sessions = []
             assumed = condition.name in self.assumed
-            focal = condition.strong is None and any(game.strong is not None for game in games)
             for protocol, target in targets.items() if rounds.any() else ():
                 humans = Humans.of(condition, marks, protocol, sessions)
-                target.conditions[condition.name] = replace(humans, assumed=assumed, focal=focal)
+                target.conditions[condition.name] = replace(humans, assumed=assumed)
         return targets
 
     def target(self, protocol: str) -> Target:

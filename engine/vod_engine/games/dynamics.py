@@ -11,10 +11,10 @@ from vod_engine.games.measures import (
     complete_rounds,
     convergence_bands,
     count_marks,
+    earnings_end_to_end,
     end_to_end,
     percentages,
 )
-from vod_engine.rules.seat import game_payoffs
 
 BINS = 10
 NORM_ROUNDS = 10
@@ -90,10 +90,7 @@ def find_dynamics(games: Sequence[Game], condition: Condition) -> Dynamics:
     starts, bands = np.cumsum(lengths) - lengths, convergence_bands(actions)
     indices = percentages(*count_marks(games))
     by_game = indices | _norms(bands[: condition.players], starts, lengths)
-    by_strong = {game.strong: game for game in games}
-    costs_of = {strong: condition.costs_in(game) for strong, game in by_strong.items()}
-    costs = np.repeat([costs_of[game.strong] for game in games], lengths, axis=0)
-    payoffs = np.nan_to_num(game_payoffs(actions, condition.benefit, costs))
+    payoffs = earnings_end_to_end(games, condition)
     by_game["inequality"] = _gini(np.add.reduceat(payoffs, starts))
     round_of = np.arange(len(actions)) - np.repeat(starts, lengths)
     going = np.bincount(round_of, complete_rounds(actions))[:-1]

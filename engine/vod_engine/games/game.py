@@ -1,82 +1,91 @@
 """The Volunteer's Dilemma: its payoffs, and games of it that have been played."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
+from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
-from vod_engine.base.numbers import split_numbers
-from vod_engine.base.parameters import Parameter
+from vod_engine.base.parameters import Parameter, settle_fields
+from vod_engine.games.changes import Change, NewCosts, Schedule, checked_changes
+from vod_engine.games.payoffs import BENEFIT as BENEFIT
+from vod_engine.games.payoffs import COST as COST
+from vod_engine.games.payoffs import PLAYERS as PLAYERS
+from vod_engine.games.payoffs import ROUNDS as ROUNDS
+from vod_engine.games.payoffs import checked_costs as checked_costs
+from vod_engine.games.payoffs import costs_text as costs_text
+from vod_engine.games.payoffs import read_costs as read_costs
+from vod_engine.games.payoffs import read_named_costs as read_named_costs
+from vod_engine.games.payoffs import resized, strong_seat
+from vod_engine.rules.seat import payoff_rule
 
-PLAYERS = Parameter("players", "Players", 3, "How many play in a group.", "n", 2, 12)
-BENEFIT = Parameter(
-    "benefit", "Benefit", 80.0, "What everyone gains when somebody volunteers.", "U",
-    high=1_000_000, above_low=True, usual=(10, 200),
+ROTATE = Parameter(
+    "rotate", "Rotate costs", 0,
+    "After every so many rounds each cost moves on one seat. 0 is never.",
+    high=ROUNDS.high, usual=(1, 20),
 )  # fmt: skip
-COST = Parameter(
-    "cost", "Cost", 50.0, "What a player pays for volunteering.", "K",
-    high=1_000_000, usual=(0, 100),
+SEVERAL = Parameter(
+    "several", "If several go", "all-pay",
+    "With several volunteers, all pay in full, or they share the cost, or they spoil the round so "
+    "that nobody gains or pays.",
+    choices=("all-pay", "share", "spoil"),
 )  # fmt: skip
-
-ROUNDS = Parameter("rounds", "Rounds", 150, "How long a game lasts.", low=1, high=10**6)
+FOCAL = Parameter(
+    "focal", "Focal player", 0,
+    "The player who is singled out but pays the same, and is scored as strong. 0 is nobody.",
+    high=PLAYERS.high, usual=(0, 2),
+)  # fmt: skip
+PART = Parameter(
+    "part", "Part", 0,
+    "Which game of their lab session this is for the players. 0 leaves it to the protocol.",
+    high=10**6, usual=(1, 3),
+)  # fmt: skip
+TREATMENT = (ROTATE, SEVERAL, FOCAL, PART)
 
 DEFECT, VOLUNTEER, MISSING = 0, 1, -1
 PERSON, TIMEOUT, BOT = range(3)
 CHOOSERS = ("person", "timeout", "bot")
 Actions = npt.NDArray[np.int8]
-Terms = tuple[float, tuple[float, ...]]
-"""A benefit and the costs in rising order: what makes two conditions the same game."""
-
-
-def checked_costs(costs: object) -> tuple[float, ...]:
-    """A cost a player, from any list or array of numbers."""
-    given = costs.tolist() if isinstance(costs, np.ndarray) else costs
-    if isinstance(given, str) or not isinstance(given, Sequence):
-        raise InputError(f"costs is {costs!r}, but must be a list such as [30, 50, 50].")
-    PLAYERS.check(len(given))
-    return tuple(float(COST.check(cost)) for cost in given)
-
-
-def costs_text(costs: Sequence[float]) -> str:
-    return ", ".join(map(COST.typed, costs))
-
-
-def read_costs(text: str) -> tuple[float, ...]:
-    """A cost a player, as typed."""
-    return checked_costs(split_numbers("costs", text))
-
-
-def read_named_costs(texts: Iterable[str]) -> list[tuple[str, tuple[float, ...]]]:
-    """From texts such as "20, 50" or "cheap = 10, 50; dear = 30, 50". A name may be empty."""
-    parts = (part for text in texts for part in re.split(r";(?=[^;=]*=)", text) if part.strip())
-    pairs = (part.rpartition("=") for part in parts)
-    return [(name.strip(), read_costs(costs)) for name, _, costs in pairs]
+Terms = tuple[object, ...]
 
 
 @dataclass(frozen=True)
 class Condition:
-    """Named payoffs.
+    """Named payoffs, and the treatment that they are played under.
 
     Args:
         name: What tables call it. A fit compares it with the humans' condition of this name.
         costs: What volunteering costs each player.
         benefit: What everyone gains when somebody volunteers.
+        changes: Any of `Force`, `NewCosts` and `Newcomer`, made in every game.
+        rotate: After every so many rounds each cost moves on one seat. 0 is never.
+        several: If several volunteer: "all-pay", "share" the cost, or "spoil" the round.
+        focal: The player, from 1, who is singled out and scored as the strong one. 0 is nobody.
+        part: Which game of their lab session this is for the players, from 1. 0 leaves it to the
+            protocol: 1, 2 and 3 in turn under "experiment", and otherwise 1.
     """
 
     name: str
     costs: tuple[float, ...]
     benefit: float = 80.0
+    changes: tuple[Change, ...] = ()
+    rotate: int = 0
+    several: str = "all-pay"
+    focal: int = 0
+    part: int = 0
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip() or self.name == "combined":
             raise InputError(f"A condition cannot be named {self.name!r}. Give it another name.")
         object.__setattr__(self, "name", str(self.name))
         object.__setattr__(self, "costs", checked_costs(self.costs))
-        object.__setattr__(self, "benefit", BENEFIT.check(self.benefit))
+        object.__setattr__(self, "changes", checked_changes(self.changes, self.players))
+        settle_fields(self, BENEFIT, ROTATE, SEVERAL, PART)
+        if self.focal != 0:
+            settle_fields(self, replace(FOCAL, high=self.players))
 
     @property
     def players(self) -> int:
@@ -85,27 +94,74 @@ class Condition:
 
     @cached_property
     def strong(self) -> int | None:
-        """The seat, from 0, with the uniquely lowest cost."""
-        seat = int(strong_seat(np.array(self.costs)))
+        """The seat, from 0, that is focal or else starts with the uniquely lowest cost."""
+        seat = self.focal - 1 if self.focal else int(strong_seat(np.array(self.costs)))
         return None if seat < 0 else seat
 
     @property
+    def treatment(self) -> dict[str, Any]:
+        """Those of `changes`, `rotate`, `several`, `focal` and `part` that are in use."""
+        given = {each.name: getattr(self, each.name) for each in TREATMENT}
+        used = {
+            each.name: given[each.name] for each in TREATMENT if given[each.name] != each.default
+        }
+        return used | ({"changes": self.changes} if self.changes else {})
+
+    @property
     def terms(self) -> Terms:
-        """The benefit and the sorted costs. Conditions with equal terms are the same game."""
-        return self.benefit, tuple(sorted(self.costs))
+        """Conditions with equal terms are the same game, whatever their names and seating."""
+        costs = self.costs if self.changes else tuple(sorted(self.costs))
+        return self.benefit, costs, self.changes, self.rotate, self.several, bool(self.focal)
+
+    @property
+    def costs_move(self) -> bool:
+        """Whether the costs rotate or change in the course of a game."""
+        return bool(self.rotate) or any(isinstance(each, NewCosts) for each in self.changes)
+
+    def with_players(self, players: int) -> "Condition":
+        """A copy for so many `players`. Added ones pay what the last one does."""
+        changes = tuple(
+            replace(each, costs=resized(each.costs, players))
+            if isinstance(each, NewCosts)
+            else each
+            for each in self.changes
+        )
+        return replace(self, costs=resized(self.costs, players), changes=changes)
+
+    def schedule(self, rounds: int) -> Schedule:
+        """How its costs move in a game of so many `rounds`."""
+        return Schedule.of(self.changes, self.rotate, self.players, rounds)
 
     def costs_in(self, game: "Game") -> list[float]:
-        """Each seat's cost in `game`. Its strong player has the lowest; the rest keep order."""
+        """Each seat's first cost in `game`: its strong player's is lowest, the rest keep order."""
         costs = list(self.costs)
-        if self.strong is not None and game.strong is not None:
+        if self.strong is not None and game.strong is not None and not self.focal:
             costs.insert(game.strong, costs.pop(self.strong))
         return costs
 
+    def costs_by_round(self, game: "Game") -> Array:
+        """By round and seat of `game`."""
+        if self.costs_move:
+            return self.schedule(game.rounds).costs(self.costs_in(game))
+        return np.broadcast_to(self.costs_in(game), game.actions.shape)
 
-def strong_seat(costs: npt.NDArray[np.floating]) -> npt.NDArray[np.intp]:
-    """Along the last axis, the seat with the uniquely lowest cost, or -1."""
-    unique = (costs == costs.min(axis=-1, keepdims=True)).sum(axis=-1) == 1
-    return np.where(unique, costs.argmin(axis=-1), -1)
+    def earnings(self, actions: Actions, costs: npt.ArrayLike) -> Array:
+        """The payoffs of `actions` at `costs`, by round and seat; NaN if a choice is missing."""
+        paid, rule = actions > 0, SEVERAL.choices.index(self.several)
+        volunteers = (paid @ (1 << np.arange(self.players, dtype=np.int16)))[..., None]
+        earned = payoff_rule(rule, volunteers, paid, self.benefit, np.asarray(costs))
+        return np.where(actions.min(axis=-1, keepdims=True) < 0, np.nan, earned)
+
+    def strong_by_round(self, rounds: int) -> Array | None:
+        """The strong seat, or -1, in each of so many `rounds`. None if it cannot move."""
+        if self.focal or not self.costs_move:
+            return None
+        return self.schedule(rounds).strong(self.costs)
+
+    def game(self, actions: Actions, label: str = "", **details: Any) -> "Game":
+        """The game in which `actions` were played here, with a `label` and other `details`."""
+        moving = self.strong_by_round(len(actions))
+        return Game(actions, self.name, label, self.strong, strong_by_round=moving, **details)
 
 
 def thesis_conditions(players: int = 3) -> tuple[Condition, ...]:
@@ -130,6 +186,7 @@ class Game:
         people: An anonymous number for each seat's person, which is the same in all their games.
         by: Like `actions`, who made each choice: 0 the person, 1 a stand-in after a timeout, 2 a
             learner that had the seat. None if its source does not mix these.
+        strong_by_round: The strong seat, or -1, in each round, if the costs move.
     """
 
     actions: Actions
@@ -141,6 +198,7 @@ class Game:
     part: int | None = None
     people: tuple[int, ...] = ()
     by: Actions | None = None
+    strong_by_round: Array | None = None
 
     @property
     def rounds(self) -> int:
@@ -151,6 +209,20 @@ class Game:
     def players(self) -> int:
         """The group size."""
         return int(self.actions.shape[1])
+
+    @property
+    def strong_seats(self) -> Array:
+        """The strong seat, or -1, in each round."""
+        if self.strong_by_round is not None:
+            return self.strong_by_round
+        return np.full(self.rounds, -1 if self.strong is None else self.strong, np.int8)
+
+    def strong_in(self, round: int) -> int | None:
+        """The strong seat in `round`, counted from 0. Before the game, it is the first round's."""
+        if self.strong_by_round is None or not self.rounds:
+            return self.strong
+        seat = int(self.strong_by_round[np.clip(round, 0, self.rounds - 1)])
+        return None if seat < 0 else seat
 
     def player_name(self, seat: int) -> str:
         """What to call the player in `seat`, counted from 0."""

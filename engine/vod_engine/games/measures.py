@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import MISSING, VOLUNTEER, Actions, Game
+from vod_engine.games.game import MISSING, VOLUNTEER, Actions, Condition, Game
 from vod_engine.rules.patterns import (
     ANY,
     ANY_STRONG,
@@ -31,13 +31,15 @@ def complete_rounds(actions: Actions) -> Array:
     return np.asarray(np.logical_and.reduce([column != MISSING for column in actions.T]))
 
 
-def find_marks(actions: Actions, by_strong: Array | None = None) -> Array:
-    """Flags by kind of mark (see `patterns`) and round."""
+def find_marks(actions: Actions, strong: Array | None = None) -> Array:
+    """Flags by kind of mark (see `patterns`) and round. `strong` has a seat, or -1, a round."""
     rounds, players = actions.shape
     played = [_as_bits(column == VOLUNTEER) for column in actions.T]
     marks = [0] * (TURNS + max(players, 3))
-    strong = -1 if by_strong is None else _as_bits(by_strong)
-    mark_patterns(played, players, _as_bits(complete_rounds(actions)), strong, marks)
+    by_strong = -1
+    if strong is not None:
+        by_strong = _as_bits((strong < 0) | (actions[np.arange(rounds), strong] == VOLUNTEER))
+    mark_patterns(played, players, _as_bits(complete_rounds(actions)), by_strong, marks)
     return np.array([_as_flags(bits, rounds) for bits in marks])
 
 
@@ -62,6 +64,15 @@ def end_to_end(games: Sequence[Game]) -> tuple[Actions, Array]:
     return actions, np.array([game.rounds + 1 for game in games])
 
 
+def strong_end_to_end(games: Sequence[Game], lengths: Array) -> Array:
+    """The strong seat, or -1, in each round of `end_to_end`."""
+    strong = np.repeat([-1 if game.strong is None else game.strong for game in games], lengths)
+    for game, end in zip(games, np.cumsum(lengths).tolist(), strict=True):
+        if game.strong_by_round is not None:
+            strong[end - 1 - game.rounds : end - 1] = game.strong_by_round
+    return strong
+
+
 def count_marks(games: Sequence[Game]) -> tuple[Array, Array]:
     """Rounds by kind of mark and game, and each game's complete rounds."""
     sizes = np.array([game.players for game in games], int)
@@ -71,9 +82,8 @@ def count_marks(games: Sequence[Game]) -> tuple[Array, Array]:
         members = np.flatnonzero(sizes == players)
         group = [games[member] for member in members.tolist()]
         actions, lengths = end_to_end(group)
-        strong = np.repeat([-1 if game.strong is None else game.strong for game in group], lengths)
-        by_strong = (strong < 0) | (actions[np.arange(len(actions)), strong] == VOLUNTEER)
-        marks, starts = find_marks(actions, by_strong), np.cumsum(lengths) - lengths
+        marks = find_marks(actions, strong_end_to_end(group, lengths))
+        starts = np.cumsum(lengths) - lengths
         counts[: len(marks), members] = np.add.reduceat(marks, starts, axis=1, dtype=np.int64)
         rounds[members] = np.add.reduceat(complete_rounds(actions), starts, dtype=np.int64)
     return counts, rounds
@@ -93,3 +103,18 @@ def percentages(counts: Array, rounds: Array) -> dict[str, Array]:
 def compared_names(players: int) -> tuple[str, ...]:
     """The values that a fit compares."""
     return (*pattern_names(players), "other")
+
+
+def earnings_end_to_end(games: Sequence[Game], condition: Condition) -> Array:
+    """Payoffs by round of `end_to_end` and seat; 0 where a choice is missing."""
+    actions, lengths = end_to_end(games)
+    by_strong = {game.strong: game for game in games}
+    seating = {strong: number for number, strong in enumerate(by_strong)}
+    firsts = np.array([condition.costs_in(game) for game in by_strong.values()])
+    place = np.repeat([seating[game.strong] for game in games], lengths)
+    if not condition.costs_move:
+        return np.nan_to_num(condition.earnings(actions, firsts[place]))
+    schedule = condition.schedule(lengths.max())
+    round_of = np.arange(len(actions)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    costs = np.array([schedule.costs(first) for first in firsts])[place, round_of]
+    return np.nan_to_num(condition.earnings(actions, costs))

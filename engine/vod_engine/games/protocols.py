@@ -6,9 +6,11 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.parameters import Parameter
-from vod_engine.games.game import ROUNDS
+from vod_engine.games.game import ROUNDS, Condition
 from vod_engine.games.measures import compared_names
 from vod_engine.rules.patterns import ANY, ANY_STRONG, STRONG, TURNS
+
+PARTS_IN_TURN = 3
 
 
 class Protocol(StrEnum):
@@ -35,6 +37,11 @@ class Protocol(StrEnum):
     def strong_only(self) -> bool:
         """Whether solitary volunteering counts only when the strong player does it."""
         return self is Protocol.EXPERIMENT
+
+    def parts(self, condition: Condition) -> tuple[int, ...]:
+        """The parts of a lab session that the condition's games take in turn."""
+        turns = self is Protocol.EXPERIMENT
+        return tuple(condition.part or 1 + turns * game for game in range(PARTS_IN_TURN))
 
     def columns(self, players: int) -> dict[str, str]:
         """For each of `compared_names`, the column of games.csv that this protocol reads."""

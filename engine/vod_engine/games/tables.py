@@ -64,8 +64,14 @@ def decision_rows(
         return pd.Categorical(values).take(positions)
 
     actions = np.concatenate([each.actions.ravel() for each in games])
-    strong = np.array([-1 if each.strong is None else each.strong for each in games])
-    costs = np.array([k for g in games for k in by_name[g.condition].costs_in(g)])
+    strong = np.array([-1 if each.strong is None else each.strong for each in games])[game]
+    costs = np.array([k for g in games for k in by_name[g.condition].costs_in(g)])[member]
+    moving = {name for name, each in by_name.items() if each.costs_move}
+    for each, end in zip(games, np.cumsum(cells).tolist(), strict=True):
+        if each.condition in moving:
+            own = slice(end - each.actions.size, end)
+            costs[own] = by_name[each.condition].costs_by_round(each).ravel()
+            strong[own] = np.repeat(each.strong_seats, each.players)
     benefits = np.array([by_name[each.condition].benefit for each in games])
     unstated = np.array([each.condition in assumed for each in games])[game]
     origin: dict[str, object] = {}
@@ -84,8 +90,8 @@ def decision_rows(
             "player": seat + 1,
             "action": pd.Categorical.from_codes(actions, pd.Index(["D", "C"])),
             "volunteer": pd.Categorical.from_codes(actions, pd.Index([0, 1])),
-            "strong": (strong[game] == seat).astype(int),
-            "cost": np.where(unstated, np.nan, costs[member]),
+            "strong": (strong == seat).astype(int),
+            "cost": np.where(unstated, np.nan, costs),
             "benefit": np.where(unstated, np.nan, benefits[game]),
             "name": texts([g.player_name(s) for g in games for s in range(g.players)], member),
             **origin,

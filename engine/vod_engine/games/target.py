@@ -26,15 +26,13 @@ class Humans:
     efficiency: float
     assumed: bool = False
     """Nobody stated these payoffs."""
-    focal: bool = False
-    """One player was singled out but paid the same, which makes it another game."""
     sessions: int = 0
     """How many lab sessions the interval resamples, or 0 if it resamples the games."""
 
     @property
     def terms(self) -> Terms | None:
         """None where the payoffs do not say what was played, so that nothing is matched by them."""
-        return None if self.assumed or self.focal else self.condition.terms
+        return None if self.assumed else self.condition.terms
 
     @classmethod
     def of(

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import MISSING, VOLUNTEER, Actions, Game
+from vod_engine.games.game import MISSING, VOLUNTEER, Game
 from vod_engine.games.measures import bands_from_marks, complete_rounds, find_marks, percentages
 from vod_engine.rules.patterns import TURNS
 
@@ -23,18 +23,18 @@ class Timeline:
     """Running totals of rows of flags. `volunteers`, `missing` and `bands` select rows."""
 
     def __init__(self, game: Game) -> None:
-        self.game = game
+        self.game, self._strong = game, game.strong_seats
         players = game.players
         self.volunteers = slice(0, players)
         self.missing = slice(players, 2 * players)
         self.bands = slice(2 * players, 3 * players + 2)
         self._marks = slice(self.bands.stop, -1)
-        self._totals = running_totals(self._flags(game.actions))
+        self._totals = running_totals(self._flags(0, game.rounds))
         self._tail = (-1, self._totals)
 
-    def _flags(self, actions: Actions) -> Array:
-        strong = self.game.strong
-        marks = find_marks(actions, None if strong is None else actions[:, strong] == VOLUNTEER)
+    def _flags(self, first: int, last: int) -> Array:
+        actions = self.game.actions[first:last]
+        marks = find_marks(actions, self._strong[first:last])
         bands = bands_from_marks(actions, marks)
         rows = [
             actions.T == VOLUNTEER,
@@ -56,7 +56,7 @@ class Timeline:
         settled = max(until - reach, 0)
         if self._tail[0] != until:
             first = max(settled - reach, 0)
-            flags = self._flags(self.game.actions[first:until])[:, settled - first :]
+            flags = self._flags(first, until)[:, settled - first :]
             self._tail = until, running_totals(flags)
         early = np.minimum(rounds, settled)
         return np.asarray(self._totals[:, early] + self._tail[1][:, rounds - early])

@@ -22,10 +22,13 @@ from vod_engine.rules.lanes import (
     to_whole,
     where,
 )
-from vod_engine.rules.seat import Seat, normal, payoff, uniform, volunteered
+from vod_engine.rules.seat import ALL_PAY, SHARE, SPOIL, Seat, normal, payoff, uniform, volunteered
 
 __all__ = [
+    "ALL_PAY",
     "PREFERENCE",
+    "SHARE",
+    "SPOIL",
     "Explanation",
     "Feeling",
     "Lanes",

@@ -15,6 +15,9 @@ Each seat has three things of its own:
         PLAYED       address of this seat's part of played
         WORDS        words of played in a chunk
         TRACE        address of this round's notes, or 0 when nothing is recorded
+        TRACE_STEP   bytes of notes a round
+        DRAWS        address of float64[DRAW_COUNT, 4]: for each parameter that is drawn for each
+                     player, its row, its die, and the low end and width of its range
         FAULT        address of the block's fault
         STOP         address of the flag that another thread sets to end the games
         FIELDS...    a slot for each field: an int's value, a table's first row or a note's place;
@@ -33,10 +36,15 @@ The seats of a block share the rest:
     played      int32[seat, chunk, word, lane]  a bit a round, 32 rounds a word, from word 1 on
     keys        uint64[game]                    the key that a game's dice are hashed from
     cells       int64[game]                     the setting and condition that a game belongs to
+    parts       int32[game]                     which game of a lab session it is
+    costs       float32[chunk, seat, lane]      the costs before they rotate, and then the lowest
     fault       int64[3]                        the address of a sentence on a rule's mistake, or 0,
                                                 and the bits of two float64 that go into it
     scratch     int32[4, row, lane]             for scoring: each chunk's lengths and strong
                                                 seats, the counts, 32 rounds of played, their marks
+
+A block's *cast* has a header for each player who ever takes a seat, newcomers included. An *event*
+(`kernel.script`) copies one to its seat and deals it its rows, or changes the costs in the seats.
 
 Seat's fields come first in every learner, so they have the same places in all of them (PLACES).
 """
@@ -50,8 +58,9 @@ from vod_engine.rules.lanes import Shape
 from vod_engine.rules.seat import Seat
 
 # A header is one int64 array. These slots come first; each field's own follow.
-STEP, MEMORY, ROWS, CHUNKS, VOLUNTEERS, PLAYED, WORDS, TRACE, FAULT, STOP, FIELDS = range(11)
-HEADER_SIZE = 104
+STEP, MEMORY, ROWS, CHUNKS, VOLUNTEERS, PLAYED, WORDS, TRACE, FAULT, STOP = range(10)
+TRACE_STEP, DRAWS, DRAW_COUNT, FIELDS = range(10, 14)
+HEADER_SIZE = 108
 START, CHOOSE, LEARN = range(3)
 KEY_ROWS = 2
 TABLES = {"table": 0, "late table": 2}
@@ -126,4 +135,5 @@ def fields_of(memory: type) -> tuple[Field, ...]:
 
 PLACES = {field.name: field.place for field in fields_of(Seat)}
 ROUND, SEAT, PLAYERS = PLACES["round"], PLACES["seat"], PLACES["players"]
-COSTS_SINCE = PLACES["costs_since"]
+COSTS_SINCE, COSTS, PART = PLACES["costs_since"], PLACES["costs"], PLACES["part"]
+COST, LOWEST_COST = PLACES["cost"], PLACES["lowest_cost"]

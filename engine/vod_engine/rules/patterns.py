@@ -41,6 +41,15 @@ def _held(rounds: Any, length: int) -> Any:
 
 
 @compiled
+def _within(ends: Any, length: int) -> Any:
+    """The rounds of the windows of this `length` that end in the marked rounds."""
+    inside = ends
+    for ahead in range(1, length):
+        inside |= ends >> ahead
+    return inside
+
+
+@compiled
 def mark_patterns(played: Any, players: int, known: Any, by_strong: Any, marks: Any) -> None:
     """Fill `marks` from the rounds in which each seat volunteered."""
     once = twice = known & 0
@@ -51,18 +60,17 @@ def mark_patterns(played: Any, players: int, known: Any, by_strong: Any, marks: 
     window = max(players, 3)
     # Marks the last round of each window whose volunteers do not repeat with a period below k.
     unrepeated = _held(sole, window)
-    turns = known & 0
+    turns = strong = known & 0
     for k in range(1, players + 1):
         again = known & 0
         for seat in range(players):
             again |= played[seat] & (played[seat] << k)
         ends = unrepeated & _held(again, window - k)
         unrepeated &= _held(~again, window - k)
-        inside = ends
-        for ahead in range(1, window):
-            inside |= ends >> ahead
-        marks[TURNS + k - 1] = inside
+        marks[TURNS + k - 1] = inside = _within(ends, window)
         if k > 1:
             turns |= inside
-    marks[SOLE], marks[STRONG] = sole, marks[TURNS] & by_strong
+        else:
+            strong = _within(ends & _held(by_strong, window), window)
+    marks[SOLE], marks[STRONG] = sole, strong
     marks[ANY], marks[ANY_STRONG] = turns | marks[TURNS], turns | marks[STRONG]

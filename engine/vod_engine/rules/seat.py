@@ -1,21 +1,21 @@
 """What every learner knows about its seat, and the payoffs and dice that it can ask for."""
 
-import numpy as np
-
-from vod_engine.base.arrays import Array
 from vod_engine.rules.lanes import (
     Lanes,
     Note,
     Real,
     Table,
     Whole,
+    count_bits,
     log,
+    maximum,
     sqrt,
     to_real,
     where,
 )
 
 NO_SEAT = 15
+ALL_PAY, SHARE, SPOIL = range(3)
 
 
 class Seat:
@@ -35,6 +35,8 @@ class Seat:
     """The round in which this player took the seat."""
     costs_since: int
     """The round in which this player first faced the present costs."""
+    several: int
+    """If several volunteer: ALL_PAY, SHARE (each pays its part) or SPOIL (nobody gains or pays)."""
     options: int
     """How many options it weighs."""
     rows: int
@@ -43,6 +45,10 @@ class Seat:
     """Half of the key that the game's dice are made from."""
     key_high: Whole
     """The other half."""
+    part: Whole
+    """Which game of their lab session this is for the players, from 1."""
+    focal: Whole
+    """The player who is singled out, as one bit a seat; 0 if nobody is."""
     benefit: Real
     """What everybody gets if somebody volunteers."""
     cost: Real
@@ -64,15 +70,20 @@ def volunteered(volunteers: int, seat: int) -> bool:
     return volunteers & (1 << seat) != 0
 
 
-def payoff_rule(provided: Lanes, paid: Lanes, benefit: Lanes, cost: Lanes) -> Lanes:
-    """The Volunteer's Dilemma."""
+def payoff_rule(several: int, volunteers: Lanes, paid: Lanes, benefit: Lanes, cost: Lanes) -> Lanes:
+    """The Volunteer's Dilemma, for a player who volunteered if `paid`."""
+    provided = volunteers != 0
+    if several == SPOIL:
+        provided = count_bits(volunteers) == 1
+    elif several == SHARE:
+        cost = cost / maximum(count_bits(volunteers), 1)
     return where(provided, benefit - where(paid, cost, 0.0), 0.0)
 
 
 def payoff(me: Seat, volunteers: int, seat: int) -> Lanes:
     """What `seat` earns in the game of `me`, in a round with these `volunteers`."""
     paid = volunteered(volunteers, seat)
-    return payoff_rule(volunteers != 0, paid, me.benefit, me.costs[seat])
+    return payoff_rule(me.several, volunteers, paid, me.benefit, me.costs[seat])
 
 
 def random_bits(me: Seat, die: int) -> Lanes:
@@ -112,10 +123,3 @@ def settle(me: Seat, chance: Lanes, die: int | None) -> Lanes:
         die = ((NO_SEAT - me.seat) << 8) + me.seat
     me.own_dice = dice = uniform(me, die)
     return dice < chance
-
-
-def game_payoffs(actions: Lanes, benefit: Lanes, costs: Lanes) -> Array:
-    """Payoffs by round and seat of a game that has been played; NaN where a choice is missing."""
-    paid = actions > 0
-    earned = payoff_rule(paid.any(axis=-1, keepdims=True), paid, benefit, costs)
-    return np.where(actions.min(axis=-1, keepdims=True) < 0, float("nan"), earned)

@@ -1,8 +1,8 @@
 """Plays many games at once, on all cores, and counts their patterns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -10,11 +10,15 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.progress import Progress
-from vod_engine.games.game import strong_seat
+from vod_engine.games.payoffs import strong_seat
+from vod_engine.games.tallies import tally_words
 from vod_engine.rules.patterns import TURNS
+from vod_engine.rules.seat import NO_SEAT
+from vod_engine.simulation.cells import Cells as Cells
+from vod_engine.simulation.cells import game_id as game_id
 from vod_engine.simulation.scores import game_rounds
 from vod_engine.simulation.threads import all_cores, game_threads, in_order, stop_flag
-from vod_engine.studies.setting import Setting
+from vod_engine.studies.changes import Newcomer
 
 # About 20 ms of work, so that a task is cheap to hand out and quick to abandon.
 DECISIONS_A_TASK = 6_000_000
@@ -25,31 +29,14 @@ LINUX_FIRST_CACHE = Path("/sys/devices/system/cpu/cpu0/cache/index0/size")
 FEW_CHUNKS, MAX_CHUNKS = 4, 8
 
 
-def game_id(stream: Array | int, condition: Array | int, game: int = 0) -> Array:
-    """The number that, with the seed, keys a game's dice. Conditions and games count from 0."""
-    return (np.asarray(stream, np.int64) << 32) + (np.asarray(condition, np.int64) << 24) + game
-
-
-@dataclass(frozen=True, eq=False)
-class Cells:
-    """Cells (a setting in a condition) that differ only in real numbers, and so share vectors."""
-
-    seats: tuple[Setting, ...]
-    benefit: Array
-    costs: Array
-    """A row a cell and a column a seat."""
-    ids: Array
-    """The `game_id` of each cell's first game."""
-    varied: Sequence[Mapping[str, Array]] = field(default=())
-    """For each seat, real parameters with a value a cell, in place of its setting's."""
-
-
 @dataclass(frozen=True, eq=False)
 class Outcome:
     counts: Array
     """Rounds by kind of mark (see `patterns`), cell and game."""
     actions: Array | None
     """By cell, game, round and seat, if they were kept."""
+    tallies: Array | None
+    """By kind (see `games.tallies`), cell and game, if they were asked for."""
 
 
 @cache
@@ -71,70 +58,155 @@ def play_cells(
     games: int,
     lengths: Sequence[Sequence[int]],
     *,
+    skipped: int = 0,
     keep_actions: bool = False,
+    tally: bool = False,
     workers: int | None = None,
     progress: Progress | None = None,
     job_calls: float = 1,
 ) -> Outcome:
     """Play `games` games in each cell.
 
-    Cell i takes its games' rounds in turn from `lengths[i % len(lengths)]`. `job_calls` says how
-    many calls like this one the whole job makes, since a long job is worth compiling for.
+    Cell i takes the rounds that its games score in turn from `lengths[i % len(lengths)]`, and
+    they follow `skipped` others. `job_calls` says how many calls like this one the whole job
+    makes, since a long job is worth compiling for.
     """
-    from vod_engine.kernel.block import Block, SeatPlan, Work, unpack_rounds
-    from vod_engine.kernel.loop import kernel
-    from vod_engine.kernel.vectors import WIDTH
+    total, longest = len(cells.ids) * games, skipped + max(map(max, lengths))
+    decisions = int(total * longest * len(cells.seats) * job_calls)
+    players, done, parts = len(cells.seats), 0, list(cells.alike())
 
-    players, total, rounds = len(cells.seats), len(cells.ids) * games, max(map(max, lengths))
-    by_game = game_rounds(lengths, games)
-    decisions = int(total * rounds * players * job_calls)
-    plan_of = {setting: SeatPlan(setting, players, decisions) for setting in set(cells.seats)}
-    plans = [plan_of[setting] for setting in cells.seats]
-    inputs = np.zeros(
-        (players, len(cells.ids), max(p.costs_row for p in plans) + players), np.int32
+    def report(more: int) -> None:
+        if progress:
+            progress(done + more, total)
+
+    outcomes = []
+    for places, numbers, alike in parts:
+        own = lengths if len(parts) == 1 else [lengths[n % len(lengths)] for n in numbers]
+        job = _Job(alike, seed, games, own, skipped, decisions, keep_actions, tally)
+        outcomes.append(job.play(workers, report))
+        done += len(places) * games
+    if len(outcomes) == 1:
+        return outcomes[0]
+    shape = len(cells.ids), games
+    whole = Outcome(
+        np.zeros((len(outcomes[0].counts), *shape), np.int32),
+        np.zeros((*shape, longest, players), np.int8) if keep_actions else None,
+        np.zeros((1 + 2 * players, *shape)) if tally else None,
     )
-    for seat, plan in enumerate(plans):
-        own = plan.inputs(
-            seat, cells.benefit, cells.costs, cells.varied[seat] if cells.varied else {}
-        )
-        inputs[seat, :, : own.shape[1]] = own
-    counts = np.zeros((TURNS + max(players, 3), total), np.int32)
-    kept = np.zeros((total, players, -(-rounds // 32)) if keep_actions else (0, 0, 0), np.int32)
-    chunks = _chunks_a_block(4 * WIDTH * sum(plan.rows for plan in plans))
-    work = sum(rounds + plan.rows // 8 for plan in plans)
-    task_size = max(DECISIONS_A_TASK // (work * chunks * WIDTH), 1) * chunks * WIDTH
-    play, strong = kernel("play_games"), strong_seat(cells.costs).astype(np.int64)
-    job = Work(inputs, seed, cells.ids, strong, games, by_game, rounds, counts, kept)
+    for (places, *_), part in zip(parts, outcomes, strict=True):
+        whole.counts[:, places] = part.counts
+        if whole.actions is not None and part.actions is not None:
+            whole.actions[places, :, : part.actions.shape[2]] = part.actions
+        if whole.tallies is not None:
+            whole.tallies[:, places] = part.tallies
+    return whole
 
-    def play_task(first: int) -> int:
-        block, last = Block(plans, chunks, rounds, stop_flag()), min(first + task_size, total)
-        play(job, block.room(len(counts)), first, last)
+
+class _Job:
+    """The games of cells that can be played in step."""
+
+    def __init__(
+        self, cells: Cells, seed: int, games: int, lengths: Sequence[Sequence[int]], skipped: int,
+        decisions: int, keep_actions: bool, tally: bool,
+    ) -> None:  # fmt: skip
+        from vod_engine.kernel.block import SeatPlan, Work
+        from vod_engine.kernel.script import strong_words, write_script
+
+        self.cells, self.condition = cells, cells.treated[0]
+        condition, players = self.condition, len(cells.seats)
+        total, rounds = len(cells.ids) * games, skipped + max(map(max, lengths))
+        self.newcomers = [each for each in condition.changes if isinstance(each, Newcomer)]
+        varied = [*(cells.varied or [{}] * players), *[{}] * len(self.newcomers)]
+        cast = [*cells.seats, *(each.setting for each in self.newcomers)]
+        seats = [*range(players), *(each.player - 1 for each in self.newcomers)]
+        # A parameter that a sweep or a search sets is not drawn as well.
+        cast = [
+            each.replace(**{name: each.values[name] for name in own}) if each.drawn else each
+            for each, own in zip(cast, varied, strict=True)
+        ]
+        plan_of = {s: SeatPlan(s, players, decisions, several=condition.several) for s in set(cast)}
+        self.plans = [plan_of[setting] for setting in cast]
+        focal = np.resize([each.focal for each in cells.treated], len(cells.ids))
+        inputs = [
+            plan.inputs(seat, cells.benefit, cells.costs, own, focal)
+            for plan, seat, own in zip(self.plans, seats, varied, strict=True)
+        ]
+        self.script = write_script(condition, rounds, cells.costs, inputs)
+        moving = strong_words(condition, rounds)
+        strong = np.where(focal, focal - 1, NO_SEAT if len(moving) else strong_seat(cells.costs))
+        parts = [cells.protocol.parts(each) for each in cells.treated]
+        self.work = Work(
+            seed, cells.ids, strong.astype(np.int64), moving, np.array(parts, np.int32), games,
+            skipped, game_rounds(lengths, games), rounds,
+            np.zeros((TURNS + max(players, 3), total), np.int32),
+        )  # fmt: skip
+        words = -(-rounds // 32)
+        self.words = np.zeros((players, words, total), np.int32) if keep_actions else None
+        self.tallies = np.zeros((1 + 2 * players, total)) if tally else None
+        self.kept_shape = (players, words) if keep_actions or tally else (0, 0)
+
+    def _play(self, chunks: int, games: range) -> int:
+        from vod_engine.kernel.block import Block
+        from vod_engine.kernel.loop import kernel
+
+        work, first, last = self.work, games.start, games.stop
+        block = Block(self.plans, chunks, work.rounds, stop_flag(), self.newcomers)
+        kept = np.zeros((*self.kept_shape, len(games)), np.int32)
+        kernel("play_games")(work, self.script, block.room, first, last, kept)
         block.check()
         if block.stop[0]:
             raise CancelledError
+        if self.words is not None:
+            self.words[..., first:last] = kept
+        if self.tallies is not None:
+            cell, game = np.divmod(np.arange(first, last), work.games)
+            ends = work.skipped + work.lengths[cell % len(work.lengths), game]
+            payoffs = self.cells.benefit[cell], self.cells.costs[cell]
+            self.tallies[:, first:last] = tally_words(
+                kept, work.skipped, ends, self.condition, *payoffs
+            )
         return last
 
-    done = 0
+    def play(self, workers: int | None, report: Callable[[int], None]) -> Outcome:
+        from vod_engine.kernel.block import unpack_rounds
+        from vod_engine.kernel.loop import kernel
+        from vod_engine.kernel.vectors import WIDTH
 
-    def report() -> None:
-        if progress:
-            progress(done, total)
+        kernel("play_games")  # compiled here, where the wait can be interrupted
+        counts, rounds, games = self.work.counts, self.work.rounds, self.work.games
+        seated, total = self.plans[: len(self.cells.seats)], counts.shape[1]
+        chunks = _chunks_a_block(4 * WIDTH * sum(plan.rows for plan in seated))
+        work = rounds * len(seated) + sum(plan.rows // 8 for plan in self.plans)
+        size = max(DECISIONS_A_TASK // (work * chunks * WIDTH), 1) * chunks * WIDTH
+        firsts, done = range(0, total, size), 0
 
-    firsts = range(0, total, task_size)
-    brief = work * chunks * WIDTH <= DECISIONS_A_TASK and (workers == 1 or len(firsts) == 1)
-    # Compiled code cannot be interrupted, so a long game never runs on the thread that waits.
-    # Nor does a user's learner, whose loops may take any time.
-    if (brief and not any(plan.learner.source for plan in plans)) or stop_flag() is not None:
-        for first in firsts:
-            done = play_task(first)
-            report()
-    else:
-        with game_threads(workers) as pool:
-            ahead = 3 * (workers or all_cores())
-            for last in in_order(pool.submit, play_task, firsts, ahead, report):
-                done = last
-                report()
-    actions = (
-        unpack_rounds(kept.reshape(-1, games, *kept.shape[1:]), rounds) if keep_actions else None
-    )
-    return Outcome(counts.reshape(len(counts), -1, games), actions)
+        def play_task(first: int) -> int:
+            return self._play(chunks, range(first, min(first + size, total)))
+
+        def waiting() -> None:
+            report(done)
+
+        brief = work * chunks * WIDTH <= DECISIONS_A_TASK and (workers == 1 or len(firsts) == 1)
+        # Compiled code cannot be interrupted, so a long game never runs on the thread that waits.
+        # Nor does a user's learner, whose loops may take any time.
+        own = any(plan.learner.source for plan in self.plans)
+        if (brief and not own) or stop_flag() is not None:
+            for first in firsts:
+                report(play_task(first))
+        else:
+            with game_threads(workers) as pool:
+                ahead = 3 * (workers or all_cores())
+                for last in in_order(pool.submit, play_task, firsts, ahead, waiting):
+                    done = last
+                    report(done)
+        words, tallies, shape = self.words, self.tallies, (len(self.cells.ids), games)
+        by_game = (
+            None
+            if words is None
+            else np.moveaxis(words.reshape(*self.kept_shape, *shape), (0, 1), (2, 3))
+        )
+        return Outcome(
+            counts.reshape(-1, *shape),
+            None if by_game is None else unpack_rounds(by_game, rounds),
+            None if tallies is None else tallies.reshape(-1, *shape),
+        )

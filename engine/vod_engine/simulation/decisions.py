@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
-from vod_engine.games.game import Game
 from vod_engine.games.tables import decision_rows
 from vod_engine.simulation.batch import game_id, play_cells
 from vod_engine.simulation.runs import study_cells
@@ -52,7 +51,7 @@ def decision_tables(study: Study, progress: Progress | None = None) -> Iterator[
             played = play_cells(part, study.seed, len(lengths), [[longest]], keep_actions=True)
             assert played.actions is not None
             games = [
-                Game(actions[:length], condition.name, "", condition.strong, names)
+                condition.game(actions[:length], names=names)
                 for actions, length in zip(played.actions[0], lengths, strict=True)
             ]
             yield decision_rows(games, [condition], first + 1).assign(by="bot")

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from typing import Any
 
 import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
-from vod_engine.games.game import Game
+from vod_engine.games.changes import forced_actions
+from vod_engine.games.protocols import PARTS_IN_TURN
+from vod_engine.rules.layout import ROUND, SEAT, STOP, TRACE, TRACE_STEP
 from vod_engine.simulation.batch import game_id
 from vod_engine.simulation.recording import Recording, Stint
 from vod_engine.simulation.threads import interruptibly, stop_flag
-from vod_engine.studies.changes import Force, Fork, Newcomer, NewCosts
+from vod_engine.studies.changes import Fork, Newcomer
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 
@@ -27,129 +28,110 @@ class _Recorder:
         self, study: Study, fork: Fork | None, waiting: Callable[[], None] = lambda: None
     ) -> None:
         from vod_engine.kernel.block import Block, SeatPlan
+        from vod_engine.kernel.dealing import game_key
+        from vod_engine.kernel.script import write_script
 
         self.study, self.fork, self.waiting = study, fork, waiting
-        self.changes = fork.changes if fork else ()
+        self.condition = condition = fork.applied_to(study.payoffs) if fork else study.payoffs
         self.length = min([study.length, *(len(person.choices) for person in study.people)])
-        newcomers = [change.setting for change in self.changes if isinstance(change, Newcomer)]
-        self.plans = {
-            each: SeatPlan(each, study.players, compiled=self.compiled)
-            for each in dict.fromkeys([*study.seats, *newcomers])
+        newcomers = [change for change in condition.changes if isinstance(change, Newcomer)]
+        cast = [*study.seats, *(each.setting for each in newcomers)]
+        plan_of = {
+            each: SeatPlan(each, study.players, several=condition.several, compiled=self.compiled)
+            for each in dict.fromkeys(cast)
         }
-        notes = sum(self.plans[each].trace_size for each in [*study.seats, *newcomers])
+        self.block = block = Block([plan_of[s] for s in cast], 1, self.length, None, newcomers)
+        with np.errstate(over="ignore"):
+            game = int(game_id(study.stream, study.condition_index, study.game - 1))
+            block.keys[:] = game_key(study.seed, game)
+        block.parts[:] = study.protocol.parts(condition)[(study.game - 1) % PARTS_IN_TURN]
+        self._cast(cast)
+        payoffs = np.array([condition.benefit]), np.array([condition.costs])
+        inputs = [
+            plan.inputs(seat, *payoffs, {}, condition.focal)
+            for plan, seat in zip(block.plans, block.seats, strict=True)
+        ]
+        script = write_script(condition, self.length, payoffs[1], inputs)
+        self.script, self.now, self.event = script._replace(forced=self._forced()), 0, 0
+
+    def _cast(self, cast: list[Setting]) -> None:
+        """Give each player who ever takes a seat its notes, and the values that it will draw."""
+        from vod_engine.kernel.dealing import own_share
+
+        block, players = self.block, self.study.players
+        notes = sum(plan.trace_size for plan in block.plans)
         if notes * self.length > MAX_NOTES:
             raise InputError(
                 f"rounds is {self.length:,}, but at most {MAX_NOTES // notes:,} can be recorded "
                 "with these players. Lower rounds, the number of players or the number of plans."
             )
-        self.seated = list(study.seats)
-        self.block = Block([self.plans[each] for each in study.seats], 1, self.length)
-        self.stints: list[list[Stint]] = [[] for _ in study.seats]
-        self.costs = np.full((self.length + 1, study.players), study.payoffs.costs)
-        self.forced = np.full((self.length, study.players), -1, np.int8)
-        for person in study.people:
-            choices = person.choices[: self.length]
-            self.forced[:, person.player - 1] = [choice == "C" for choice in choices]
-        self.now = 0
-        for seat, setting in enumerate(study.seats):
-            self._seat(seat, setting)
+        self.stints: list[list[Stint]] = [[] for _ in range(players)]
+        self.traces = []
+        for setting, plan, header in zip(cast, block.plans, block.cast, strict=True):
+            seat, joined = int(header[SEAT]), int(header[ROUND])
+            rounds = max(self.length - joined, 0) + 1
+            self.traces.append(trace := np.full((rounds, plan.trace_size), np.nan, np.float32))
+            header[[TRACE, TRACE_STEP]] = trace.ctypes.data, 4 * plan.trace_size
+            values = setting.values
+            for (name, _), (_, die, low, width) in zip(plan.drawn, plan.draws, strict=True):
+                with np.errstate(over="ignore"):
+                    values[name] = float(
+                        low + width * own_share(block.keys[0], joined, seat, int(die))
+                    )
+            places = {name: trace[:, place] for name, place in plan.notes.items()}
+            played_as = plan.learner, values, setting.options(players)
+            self.stints[seat].append(Stint(setting, joined, places, *played_as))
 
-    def _seat(self, seat: int, setting: Setting) -> None:
-        from vod_engine.rules.layout import TRACE
+    def _forced(self) -> Array:
+        """A change overrules a person too."""
+        forced = forced_actions(self.condition.changes, self.study.players, self.length)
+        for person in self.study.people:
+            own = forced[:, person.player - 1]
+            own[:] = np.where(own < 0, [c == "C" for c in person.choices[: len(own)]], own)
+        return forced
 
-        study, block, plan = self.study, self.block, self.plans[setting]
-        self.seated[seat] = setting
-        block.seat(seat, plan, self.now)
-        trace = np.full((self.length - self.now + 1, plan.trace_size), np.nan, np.float32)
-        block.headers[seat, TRACE] = trace.ctypes.data
-        notes = {name: trace[:, place] for name, place in plan.notes.items()}
-        played_as = plan.learner, setting.values, setting.options(study.players)
-        self.stints[seat].append(Stint(setting, self.now, notes, *played_as))
-        inputs = plan.inputs(seat, np.array([study.payoffs.benefit]), self.costs[[self.now]], {})
-        game = int(game_id(study.stream, study.condition_index, study.game - 1))
-        self._deal(seat, inputs, game, trace)
-
-    def _deal(self, seat: int, inputs: Array, game: int, trace: Array) -> None:
-        block = self.block
-        header, seed = block.headers[seat], self.study.seed
-        self._run("deal_one", header, inputs, seed, game, block.keys, block.cells)
-
-    def _advance(self, stop: int) -> None:
-        sizes = np.array([4 * self.plans[each].trace_size for each in self.seated], np.int64)
-        self._run("advance_one", self.block.headers, self.now, stop, self.forced, sizes)
-
-    def _run(self, name: str, *arguments: Any) -> None:
+    def _advance(self, last: int) -> None:
         from vod_engine.kernel.loop import kernel
-        from vod_engine.rules.layout import STOP
 
-        compiled, block = kernel(name), self.block
+        compiled, block = kernel("advance_one"), self.block
 
         def work() -> None:
             stop = stop_flag()
             stop = block.stop if stop is None else stop
-            block.headers[:, STOP] = stop.ctypes.data
-            compiled(*arguments)
+            block.headers[:, STOP] = block.cast[:, STOP] = stop.ctypes.data
+            self.event = compiled(self.script, block.room, self.now, last, self.event)
             block.check()
             if stop[0]:
                 raise CancelledError
 
         # A user's loops may take any time, and compiled code cannot be interrupted.
-        own = any(plan.learner.source for plan in self.plans.values())
+        own = any(plan.learner.source for plan in block.plans)
         interruptibly(work, self.waiting) if own else work()
-
-    def _apply_changes(self) -> None:
-        from vod_engine.rules.layout import COSTS_SINCE
-
-        for change in (change for change in self.changes if change.round == self.now + 1):
-            if isinstance(change, Force):
-                self.forced[self.now, change.player - 1] = change.action == "C"
-            elif isinstance(change, NewCosts):
-                self.costs[self.now :] = change.costs
-                self.block.headers[:, COSTS_SINCE] = self.now
-                benefit, costs = np.array([self.study.payoffs.benefit]), self.costs[[self.now]]
-                for seat, setting in enumerate(self.seated):
-                    for row, value in self.plans[setting].payoff_rows(seat, benefit, costs).items():
-                        self.block.memory[seat].view(np.float32)[0, row] = value
-            else:
-                self._seat(change.player - 1, change.setting)
 
     def play_until(self, last: int) -> Recording:
         from vod_engine.kernel.block import unpack_rounds
 
-        while self.now < last:
-            self._apply_changes()
-            stop = min([last, *(c.round - 1 for c in self.changes if c.round - 1 > self.now)])
-            self._advance(stop)
-            self.now = stop
-        study, seats = self.study, range(self.study.players)
+        self._advance(last)
+        self.now = last
+        study, seats, condition = self.study, range(self.study.players), self.condition
         people = {person.player - 1 for person in study.people}
         actions = unpack_rounds(self.block.played[:, 0, 1:, 0], last)
         names = tuple(f"{'Person' if seat in people else 'Player'} {seat + 1}" for seat in seats)
-        game = Game(actions, study.condition, str(study.game), study.payoffs.strong, names)
+        game = condition.game(actions, str(study.game), names=names)
         stints = tuple(() if seat in people else tuple(self.stints[seat]) for seat in seats)
-        return Recording(study, self.fork, game, self.costs[:last], self.forced[:last], stints)
+        costs, forced = condition.costs_by_round(game), self.script.forced[:last]
+        return Recording(study, self.fork, game, costs, forced, stints)
 
 
 class _UncompiledRecorder(_Recorder):
     compiled = False
 
-    def __init__(self, study: Study, fork: Fork | None) -> None:
-        self.players: list[Any] = [None] * study.players
-        super().__init__(study, fork)
-
-    def _deal(self, seat: int, inputs: Array, game: int, trace: Array) -> None:
-        from vod_engine.kernel.loop import game_key
-        from vod_engine.simulation.uncompiled import deal
-
-        with np.errstate(over="ignore"):
-            key = int(game_key(self.study.seed, game))
-        learner = self.plans[self.seated[seat]].learner
-        self.players[seat] = deal(self.block, seat, learner, inputs[0], key, trace)
-
-    def _advance(self, stop: int) -> None:
+    def _advance(self, last: int) -> None:
         from vod_engine.simulation.uncompiled import advance
 
-        advance(self.block, self.players, range(self.now, stop), self.forced)
+        stints = [iter(own) for own in self.stints]
+        cast = [next(stints[seat]) for seat in self.block.seats]
+        advance(self.block, self.script, cast, self.traces, last)
 
 
 def stream(

@@ -10,7 +10,6 @@ from vod_engine.base.arrays import Array
 from vod_engine.games.game import VOLUNTEER, Game
 from vod_engine.games.tables import rounds_table
 from vod_engine.learners.learner import UPDATE_NOTES, Explanation, Learner, Moment, Values
-from vod_engine.rules.seat import game_payoffs
 from vod_engine.rules.source import LearnerError, located
 from vod_engine.studies.changes import Fork
 from vod_engine.studies.setting import Setting
@@ -31,7 +30,7 @@ class Stint:
     learner: Learner
     values: Values
     options: tuple[str, ...]
-    """These three are as they were in the game, even if the learner has been edited since."""
+    """These three are as in the game: with the player's own draws, and before any later edit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +56,7 @@ class Recording:
     @cached_property
     def payoffs(self) -> Array:
         """By round and seat."""
-        return game_payoffs(self.game.actions, self.study.payoffs.benefit, self.costs)
+        return self.study.payoffs.earnings(self.game.actions, self.costs)
 
     def stint(self, seat: int, round: int) -> Stint | None:
         """The time of the learner that had this `seat` in this `round`. None for a person."""
@@ -102,7 +101,7 @@ class Recording:
         for stint in self.stints[seat]:
             written = stint.notes.get(name)
             values[stint.joined :] = (
-                np.nan if written is None else written[: len(values) - stint.joined]
+                np.nan if written is None else written[: max(len(values) - stint.joined, 0)]
             )
         return values
 
@@ -123,6 +122,5 @@ class Recording:
         for name in UPDATE_NOTES:
             columns[name] = np.column_stack([self.note(seat, name) for seat in seats]).ravel()
         columns["cost"] = self.costs.ravel()
-        strong = [int(seat == self.game.strong) for seat in seats]
-        columns["strong"] = np.full(self.costs.shape, strong).ravel()
+        columns["strong"] = (self.game.strong_seats[:, None] == seats).astype(int).ravel()
         return rounds_table(self.game).assign(**columns, condition=self.game.condition)

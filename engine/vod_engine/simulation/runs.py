@@ -44,6 +44,8 @@ def study_cells(
         costs=np.tile([condition.costs for condition in study.conditions], (len(streams), 1)),
         ids=game_id(streams[:, None], np.arange(count)).ravel(),
         varied=[by_cell] * study.players,
+        conditions=study.conditions,
+        protocol=study.protocol,
     )
 
 
@@ -201,8 +203,7 @@ def sample_games(study: Study, most: int = 1000, progress: Progress | None = Non
     sampled: list[Game] = []
     rounds = game_rounds(study.lengths, games)
     for condition, actions, lengths in zip(study.conditions, outcome.actions, rounds, strict=True):
-        name, strong = condition.name, condition.strong
-        sampled += (Game(actions[g, : lengths[g]], name, f"{g + 1}", strong) for g in range(games))
+        sampled += (condition.game(actions[g, : lengths[g]], f"{g + 1}") for g in range(games))
     return sampled
 
 

@@ -12,14 +12,27 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.learners.learner import Learner
 from vod_engine.rules import mistakes
-from vod_engine.rules.layout import PLACES, ROUND, Field, fields_of
+from vod_engine.rules.layout import (
+    COST,
+    COSTS,
+    COSTS_SINCE,
+    KEY_ROWS,
+    LOWEST_COST,
+    PART,
+    PLACES,
+    ROUND,
+    SEAT,
+    Field,
+    fields_of,
+)
 from vod_engine.rules.plain_functions import uncompiled
 from vod_engine.rules.plain_numbers import REAL, TEST, WHOLE, Number, is_number, rank_of
 from vod_engine.rules.seat import settle
 from vod_engine.rules.source import LearnerError, blame, located
+from vod_engine.simulation.recording import Stint
 
 if TYPE_CHECKING:
-    from vod_engine.kernel.block import Block
+    from vod_engine.kernel.block import Block, Script
 
 
 class _Rows:
@@ -154,24 +167,51 @@ def _choose(me: Player) -> bool:
     return bool(answer)
 
 
-def deal(
-    block: "Block", seat: int, learner: Learner, inputs: Array, key: int, trace: Array
-) -> Player:
+def _seat(block: "Block", inputs: Array, member: int, stint: Stint, trace: Array) -> Player:
+    seat, key = block.seats[member], block.keys[:1]
+    block.headers[seat] = block.cast[member]
     memory = block.memory[seat][0, :, 0]
-    memory[: len(inputs)] = inputs
-    memory[:2] = np.array([key & 0xFFFFFFFF, key >> 32], np.uint32).view(np.int32)
-    me = Player(learner, block.headers[seat], memory, trace)
-    _call(me, learner.start)
+    memory[:] = np.pad(inputs, (0, len(memory)))[: len(memory)]
+    memory[:KEY_ROWS], memory[PART] = key.view(np.int32), block.parts[0]
+    me = Player(stint.learner, block.headers[seat], memory, trace)
+    for name, _ in block.plans[member].drawn:
+        setattr(me, name, stint.values[name])
     return me
 
 
-def advance(block: "Block", players: Sequence[Player], rounds: range, forced: Array) -> None:
-    played = block.played.view(np.uint32)
-    for now in rounds:
+def _set_costs(me: Player, bits: Array, shift: int, now: int) -> None:
+    costs, table = np.roll(bits[:-1], shift), me._header[COSTS]
+    me._header[COSTS_SINCE] = now
+    me._memory[table : table + len(costs)] = costs
+    me._memory[[COST, LOWEST_COST]] = costs[me._header[SEAT]], bits[-1]
+
+
+def advance(
+    block: "Block", script: "Script", cast: Sequence[Stint], traces: Sequence[Array], rounds: int
+) -> None:
+    """Play the game's first `rounds`, as `kernel.loop` would."""
+    from vod_engine.kernel.script import EVERYONE, OWN, UNCHANGED
+
+    played, events = block.played.view(np.uint32), script.events.tolist()[::-1]
+    players: dict[int, Player] = {}
+    row = 0
+    for now in range(rounds):
+        while events[-1][0] == now:
+            _, who, shift, load = events.pop()
+            row = row if load in (UNCHANGED, OWN) else load
+            told = list(players.values())
+            if who != EVERYONE:
+                told = [_seat(block, script.inputs[who, 0], who, cast[who], traces[who])]
+                players[block.seats[who]] = told[0]
+            for me in told:
+                if shift != UNCHANGED:
+                    _set_costs(me, script.costs[row], shift, now)
+                if who != EVERYONE:
+                    _call(me, me._learner.start)
         block.headers[:, ROUND] = now
-        intended = [_choose(me) for me in players]
-        actions = np.where(forced[now] < 0, intended, forced[now]).astype(np.uint32)
+        intended, forced = [_choose(me) for me in players.values()], script.forced[now]
+        actions = np.where(forced < 0, intended, forced).astype(np.uint32)
         played[:, 0, 1 + now // 32, 0] |= actions << now % 32
         volunteers = Number((actions << np.arange(len(players))).sum(), WHOLE)
-        for me in players:
+        for me in players.values():
             _call(me, me._learner.learn, volunteers)

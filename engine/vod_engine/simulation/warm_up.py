@@ -9,7 +9,7 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.folders import SEAL, compiled_folder
 from vod_engine.learners import learners
 
-RECORDING = ("deal_one", "advance_one")
+RECORDING = ("advance_one",)
 BATCH = ("play_games",)
 
 

@@ -1,9 +1,13 @@
 """Keeps the meaning that a study of format 1 had when it was written."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from vod_engine.base.toml import Table
+from vod_engine.games.dataset import Dataset
+from vod_engine.games.game import Condition
 from vod_engine.games.protocols import Protocol
 
 
@@ -28,3 +32,9 @@ def _axis(text: str) -> str:
     if re.search(r"\s", text):
         text = re.sub(r",(?=\S)", ", ", text)
     return re.sub(r"(?<![0-9.])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9eE])", r"\g<0>0", text)
+
+
+def with_focal(conditions: Sequence[Condition], data: Dataset) -> list[Condition]:
+    """Format 1 marks a focal player only in the games, not in the study's condition."""
+    focal = {replace(each, focal=0): each for each in data.conditions}
+    return [focal.get(each, each) for each in conditions]

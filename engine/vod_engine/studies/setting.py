@@ -30,13 +30,16 @@ def all_parameters() -> dict[str, Parameter]:
 class Setting:
     """A `model` with the `given` parameters, as in `Setting("coordinatex", alpha=0.4)`.
 
-    Parameters left out take their defaults.
+    Parameters left out take their defaults. A real one may be a range, as in `alpha=(0.2, 0.6)`,
+    from which each player of each game draws its own value, uniformly.
     """
 
     model: str
     """The learner's name."""
     items: tuple[tuple[str, Value], ...]
-    """The parameters' names and values, as they were given."""
+    """The parameters' names and values, as they were given. A range counts as its middle."""
+    drawn: tuple[tuple[str, tuple[float, float]], ...]
+    """The names and the ends of those that are ranges."""
     version: str = field(default="", repr=False)
     """Of a user's own learner, so that a setting made after an edit differs from one before it."""
 
@@ -49,9 +52,13 @@ class Setting:
         object.__setattr__(self, "model", learner.name)
         object.__setattr__(self, "items", tuple(values.items()))
         object.__setattr__(self, "version", learner.version)
+        ends = ((p.name, p.check_range(given.get(p.name))) for p in learner.parameters)
+        object.__setattr__(self, "drawn", tuple((n, e) for n, e in ends if e and e[0] < e[1]))
 
     def __repr__(self) -> str:
-        values = "".join(f", {name}={value!r}" for name, value in self.items)
+        values = "".join(
+            f", {name}={value!r}" for name, value in (dict(self.items) | dict(self.drawn)).items()
+        )
         return f"Setting({self.model!r}{values})"
 
     @property
@@ -71,6 +78,12 @@ class Setting:
         return _fill(self.learner, kept)
 
     @property
+    def given(self) -> dict[str, Value | tuple[float, float]]:
+        """`values`, but with the ends of each range."""
+        values = self.values
+        return values | {name: ends for name, ends in self.drawn if name in values}
+
+    @property
     def parameters(self) -> tuple[Parameter, ...]:
         """The declarations of the parameters that apply."""
         values = self.values
@@ -80,8 +93,9 @@ class Setting:
         """A copy with `changes`, which may include `model`. Values that still apply carry over."""
         learner = find_learner(str(changes.pop("model", self.model)))
         shared = [each.name for each in self.parameters if each in learner.parameters]
-        kept = {name: self.values[name] for name in shared}
-        return Setting(learner.name, **(_fill(learner, kept | changes) | changes))
+        given = {name: own for name, own in self.given.items() if name in shared} | changes
+        kept = {name: given[name] for name in _fill(learner, given) if name in given}
+        return Setting(learner.name, **(kept | changes))
 
     def rule_values(self) -> dict[str, float]:
         """Every parameter as the number that the rules see."""
@@ -140,7 +154,12 @@ def _fill(learner: Learner, given: Mapping[str, object]) -> dict[str, Value]:
     values: dict[str, Value] = {}
     for each in learner.parameters:
         if each.applies(values):
-            values[each.name] = each.check(given.get(each.name, each.default))
+            value = given.get(each.name, each.default)
+            if ends := each.check_range(value):
+                if not each.is_real:
+                    raise InputError(f"{each.name} is a whole number, so it cannot be a range.")
+                value = sum(ends) / 2
+            values[each.name] = each.check(value)
     return values
 
 

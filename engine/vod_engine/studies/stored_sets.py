@@ -1,6 +1,6 @@
 """Sets of games as they stand in a study file."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,8 +9,9 @@ import tomli_w
 from vod_engine.base.errors import InputError
 from vod_engine.base.toml import Table, check_keys, plain, read_each
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import MISSING, PLAYERS, Actions, Condition, Game
+from vod_engine.games.game import MISSING, PLAYERS, Actions, Game
 from vod_engine.studies.changes import PLAYER
+from vod_engine.studies.stored_conditions import condition_table, read_condition
 
 # A letter for each value from 0. The last choice is -1, which counts from the end.
 CHOICES, CHOOSERS = "DC?", "PTB"
@@ -30,7 +31,7 @@ def set_text(data: Dataset, *, target: bool) -> str:
 
 def needs_format_2(data: Dataset) -> bool:
     games = (g.session or g.part or g.people or g.by is not None for g in data.games)
-    return bool(data.assumed) or any(games)
+    return bool(data.assumed) or any(games) or any(each.treatment for each in data.conditions)
 
 
 def _letters(values: Actions, letters: str) -> list[str]:
@@ -58,13 +59,9 @@ def _set_table(data: Dataset) -> Table:
         known["by"] = None if game.by is None else _letters(game.by, CHOOSERS)
         known = {key: value for key, value in known.items() if value}
         games.append({"condition": game.condition, **known, "choices": choices})
-    conditions = [asdict(condition) for condition in data.conditions]
+    conditions = [condition_table(condition) for condition in data.conditions]
     assumed = {"assumed": data.assumed} if data.assumed else {}
     return {"name": data.name, **assumed, "conditions": conditions, "games": games}
-
-
-def read_condition(table: object) -> Condition:
-    return Condition(**check_keys(table, "a condition", "name costs", ["benefit"]))
 
 
 def read_set(table: object) -> Dataset:
@@ -76,6 +73,13 @@ def read_set(table: object) -> Dataset:
     played = {(game.condition, game.players) for game in games if (game.actions >= 0).all(1).any()}
     if not any((condition.name, condition.players) in played for condition in conditions):
         raise InputError("data has no played game in any of its conditions. Import it again.")
+    moving = {(each.name, each.players): each for each in conditions if each.costs_move}
+    games = tuple(
+        replace(game, strong_by_round=own.strong_by_round(game.rounds))
+        if (own := moving.get((game.condition, game.players)))
+        else game
+        for game in games
+    )
     return Dataset(str(entry["name"]), games, conditions, read_each(entry, "assumed", str))
 
 

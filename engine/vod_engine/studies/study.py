@@ -4,23 +4,26 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
-from vod_engine.base.errors import InputError, unknown
+from vod_engine.base.errors import InputError
 from vod_engine.base.names import free_name
 from vod_engine.base.parameters import Parameter
 from vod_engine.base.toml import plain
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.experiment import experiment_target
 from vod_engine.games.game import PLAYERS, ROUNDS, Condition, thesis_conditions
+from vod_engine.games.payoffs import resized as resized
 from vod_engine.games.protocols import PROTOCOL, Protocol
 from vod_engine.games.target import Target
 from vod_engine.learners import learners
-from vod_engine.studies.changes import PLAYER, Fork, Newcomer, NewCosts, Person
+from vod_engine.studies.caveats import fit_caveats
+from vod_engine.studies.changes import Change, Fork, Newcomer, Person
+from vod_engine.studies.checks import MAX_CONDITIONS as MAX_CONDITIONS
+from vod_engine.studies.checks import check_changes, check_conditions, find_condition
 from vod_engine.studies.presets import Preset, as_setting, describe, find_preset, preset_of
 from vod_engine.studies.setting import Setting, digests_of
 
-MAX_CONDITIONS = 64
 THESIS_MODELS = ("random", "classicq", "coordinatex")
 USUAL: Any = None
 """Stands for `usual_protocol` until a study has its seats."""
@@ -38,18 +41,12 @@ STREAM = Parameter(
 )  # fmt: skip
 GAME = Parameter("game", "Game", 1, "Which of the seed's games to play.", low=1, high=GAMES.high)
 COLOUR = Parameter("colours", "Colour", 1, "A place in the palette.", low=1, high=10**6)
-Item = TypeVar("Item")
 SCALARS = (SEED, STREAM, PROTOCOL, ROUNDS, GAMES, GAME)
 
 
 def new_seed() -> int:
     """Short enough to read out in class."""
     return secrets.randbelow(1_000_000)
-
-
-def resized(seats: Sequence[Item], players: int) -> tuple[Item, ...]:
-    """Seats are dropped from the end, or the last one is repeated."""
-    return (*seats, *[seats[-1]] * players)[:players]
 
 
 def usual_protocol(seats: Iterable[Setting], data: Dataset | None = None) -> Protocol:
@@ -84,6 +81,7 @@ class Study:
         fit: The options of a fit.
         sets: Other sets of games, kept for comparison.
         colours: A place in the palette for each of `pinned`, `data` and `sets`, in that order.
+        design: What to measure and contrast: `between`, `measure` and `during`.
         learners: For a study from a file, the digests that the user's own learners had then.
     """
 
@@ -100,12 +98,13 @@ class Study:
     people: tuple[Person, ...] = ()
     forks: tuple[Fork, ...] = ()
     pinned: tuple[Setting, ...] = ()
-    # These two are plain tables, each checked by the module that uses it.
+    # These two and `design` are plain tables, each checked by the module that uses it.
     sweep: Mapping[str, Any] = field(default_factory=dict)
     fit: Mapping[str, Any] = field(default_factory=dict)
     sets: tuple[Dataset, ...] = ()
     colours: tuple[int, ...] = ()
     learners: Mapping[str, str] = field(default_factory=dict, compare=False)
+    design: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, value in self._settled().items():
@@ -113,8 +112,11 @@ class Study:
         PLAYERS.check(self.players)
         for setting in self.seats:
             setting.rows(self.players)
-        self._check_conditions()
-        self._check_interventions()
+        check_conditions(self.conditions, self.players)
+        object.__setattr__(self, "condition", find_condition(self.conditions, self.condition))
+        check_changes(
+            self.conditions, self.lengths, self.forks, self.people, self.payoffs, self.length
+        )
         if len({each.name for each in self.all_sets}) < len(self.all_sets):
             raise InputError("Two sets of games have the same name. Rename one.")
 
@@ -136,45 +138,7 @@ class Study:
         colours = tuple(int(COLOUR.check(colour)) for colour in self.colours)
         shown = len(self.pinned) + (self.data is not None) + len(self.sets)
         fields["colours"] = colours if len(colours) == shown else tuple(range(1, shown + 1))
-        return fields | {"sweep": plain(self.sweep), "fit": plain(self.fit)}
-
-    def _check_conditions(self) -> None:
-        names = [condition.name for condition in self.conditions]
-        if not 1 <= len(names) <= MAX_CONDITIONS or len(set(names)) < len(names):
-            raise InputError(f"conditions must be 1 to {MAX_CONDITIONS}, each with its own name.")
-        for condition in self.conditions:
-            if condition.players != self.players:
-                raise InputError(
-                    f"costs of '{condition.name}' has {condition.players} values for "
-                    f"{self.players} players. Give one cost a player."
-                )
-        wanted = str(self.condition).strip() or names[0]
-        matches = [name for name in names if name.strip().lower() == wanted.lower()]
-        if not matches:
-            raise unknown("condition", self.condition, names)
-        object.__setattr__(self, "condition", wanted if wanted in names else matches[0])
-
-    def _check_interventions(self) -> None:
-        player = replace(PLAYER, high=self.players)
-        seated = [player.check(person.player) for person in self.people]
-        if len(set(seated)) < len(seated):
-            raise InputError("Two people have the same player number. Give each their own.")
-        for change in (change for fork in self.forks for change in fork.changes):
-            if change.round > self.length:
-                raise InputError(
-                    f"A fork starts in round {change.round}, but the game would have only "
-                    f"{self.length} rounds. Remove the fork, or keep the game longer."
-                )
-            if not isinstance(change, NewCosts):
-                player.check(change.player)
-            elif len(change.costs) != self.players:
-                raise InputError(f"A fork's costs must have {self.players} values, one a player.")
-            if isinstance(change, Newcomer):
-                if change.player in seated:
-                    raise InputError(
-                        f"A person has seat {change.player}. Replace a learner instead."
-                    )
-                change.setting.rows(self.players)
+        return fields | {name: plain(getattr(self, name)) for name in ("sweep", "fit", "design")}
 
     @classmethod
     def of(cls, setting: Setting | str, players: int | None = None, **fields: Any) -> "Study":
@@ -217,8 +181,8 @@ class Study:
             protocol = usual_protocol(seats, self.data)
         if changed.preset and rounds == (self.preset and self.preset.rounds_under(self.protocol)):
             rounds = changed.preset.rounds_under(protocol)
-        if rounds is None and self.forks and protocol is not self.protocol:
-            rounds = self.length  # or a fork might lie past the game's end
+        if rounds is None and any(self._changes) and protocol is not self.protocol:
+            rounds = self.length  # or a change might lie past the game's end
         return changed.replace(protocol=protocol, rounds=rounds)
 
     def with_protocol(self, protocol: str, **changes: Any) -> "Study":
@@ -238,9 +202,7 @@ class Study:
     def with_players(self, players: int) -> "Study":
         """A copy for so many `players`. Added ones are like the last one, and pay what it does."""
         size = int(PLAYERS.check(players))
-        return self.with_conditions(
-            [replace(c, costs=resized(c.costs, size)) for c in self.conditions]
-        )
+        return self.with_conditions([each.with_players(size) for each in self.conditions])
 
     def with_payoffs(self, payoffs: Condition) -> "Study":
         """A copy whose game on screen is played for `payoffs`.
@@ -342,17 +304,28 @@ class Study:
     @property
     def lengths(self) -> tuple[tuple[int, ...], ...]:
         """For each condition, the rounds of its games, taken in turn."""
-        if rounds := self.rounds or self.protocol.rounds:
+        return self._lengths(self.rounds)
+
+    def _lengths(self, rounds: int | None) -> tuple[tuple[int, ...], ...]:
+        if rounds := rounds or self.protocol.rounds:
             return ((rounds,),) * len(self.conditions)
         return tuple(self.target.lengths_of(condition.name) for condition in self.conditions)
 
     @property
+    def _changes(self) -> list[tuple[Change, ...]]:
+        return [each.changes for each in self.forks] + [each.changes for each in self.conditions]
+
+    @property
+    def settings(self) -> tuple[Setting, ...]:
+        """Those of its seats, its pins and its newcomers."""
+        changes = (change for own in self._changes for change in own)
+        return (*self.seats, *self.pinned, *(c.setting for c in changes if isinstance(c, Newcomer)))
+
+    @property
     def digests(self) -> dict[str, str]:
         """By name, the present digest of each of the user's own learners that it uses."""
-        changes = (change for fork in self.forks for change in fork.changes)
-        newcomers = (change.setting for change in changes if isinstance(change, Newcomer))
         listed = {name: learners()[name].digest for name in self.learners if name in learners()}
-        return listed | digests_of((*self.seats, *self.pinned, *newcomers))
+        return listed | digests_of(self.settings)
 
     @property
     def edits(self) -> list[str]:
@@ -367,20 +340,9 @@ class Study:
     @property
     def caveats(self) -> list[str]:
         """Sentences on the ways in which its fit compares unlike games."""
-        notes, names = [], [each.name for each in self.conditions]
-        for each in self.conditions:
-            named, alike = (
-                self.target.find(each.name, self.players),
-                self.target.matching(each.terms),
-            )
-            if named and named.condition != each:
-                notes.append(f"The humans played '{each.name}' for other payoffs.")
-            elif alike and not named and alike.condition.name not in names:
-                notes.append(
-                    f"'{each.name}' has the payoffs of the humans' '{alike.condition.name}'. "
-                    "Give it that name to get its fit."
-                )
-        if self.lengths != self.with_protocol(self.protocol, forks=()).lengths:
+        usual = self._lengths(self.preset.rounds_under(self.protocol) if self.preset else None)
+        notes = fit_caveats(self.conditions, self.lengths, self.target)
+        if self.lengths != usual:
             notes.append(f"Games last {self.length:,} rounds, which is not this protocol's length.")
         return notes
 

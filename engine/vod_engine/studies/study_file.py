@@ -13,10 +13,16 @@ from vod_engine.base.results import is_part_of_sweep
 from vod_engine.base.toml import MAX_BYTES, Table, check_keys, read_each, read_toml
 from vod_engine.games.game import PLAYERS
 from vod_engine.studies import format_1
-from vod_engine.studies.changes import Change, Force, Fork, Newcomer, NewCosts, Person
-from vod_engine.studies.presets import find_preset
-from vod_engine.studies.setting import Setting
-from vod_engine.studies.stored_sets import needs_format_2, read_condition, read_set, set_text
+from vod_engine.studies.changes import Fork, Person
+from vod_engine.studies.stored_conditions import (
+    change_table,
+    condition_table,
+    read_change,
+    read_condition,
+    setting_table,
+)
+from vod_engine.studies.stored_conditions import setting_from_table as setting_from_table
+from vod_engine.studies.stored_sets import needs_format_2, read_set, set_text
 from vod_engine.studies.study import COLOUR, SCALARS, Study, usual_protocol
 
 SUFFIXES = (".vodlab", ".toml")
@@ -69,16 +75,17 @@ def study_text(study: Study) -> str:
     table["condition"] = study.condition
     table["colours"] = study.colours if _has_own_colours(study) else ()
     if study.setting:
-        table["setting"] = _setting_table(study.setting)
+        table["setting"] = setting_table(study.setting)
     else:
-        table["seats"] = [_setting_table(setting) for setting in study.seats]
+        table["seats"] = [setting_table(setting) for setting in study.seats]
     table |= {
-        "conditions": [asdict(condition) for condition in study.conditions],
+        "conditions": [condition_table(condition) for condition in study.conditions],
         "people": [asdict(person) for person in study.people],
-        "forks": [{"changes": [_change_table(c) for c in fork.changes]} for fork in study.forks],
-        "pinned": [_setting_table(setting) for setting in study.pinned],
+        "forks": [{"changes": [change_table(c) for c in fork.changes]} for fork in study.forks],
+        "pinned": [setting_table(setting) for setting in study.pinned],
         "sweep": study.sweep,
         "fit": study.fit,
+        "design": study.design,
         "learners": study.digests,
     }
     text = tomli_w.dumps({key: value for key, value in table.items() if value or key == "seed"})
@@ -94,20 +101,13 @@ def _format(study: Study) -> int:
     newer = (
         study.digests
         or study.sets
+        or study.design
+        or any(each.treatment for each in study.conditions)
+        or any(each.drawn for each in study.settings)
         or _has_own_colours(study)
         or any(map(needs_format_2, study.all_sets))
     )
     return FORMAT if newer or format_1.upgraded_axes(study.sweep) != study.sweep else 1
-
-
-def _setting_table(setting: Setting) -> Table:
-    return {"model": setting.model} | setting.values
-
-
-def _change_table(change: Change) -> Table:
-    if isinstance(change, Newcomer):
-        return vars(change) | {"setting": _setting_table(change.setting)}
-    return vars(change)
 
 
 def study_from_table(table: Table) -> Study:
@@ -118,7 +118,7 @@ def study_from_table(table: Table) -> Study:
         raise InputError(f"format is {'missing' if version is None else repr(version)}. {fix}")
     if version == 1:
         table = format_1.upgraded(table)
-    plain = [*(each.name for each in SCALARS), "condition", "sweep", "fit", "learners"]
+    plain = [*(each.name for each in SCALARS), "condition", "sweep", "fit", "design", "learners"]
     parts = [
         "setting",
         "seats",
@@ -134,7 +134,7 @@ def study_from_table(table: Table) -> Study:
     if ("setting" in table) == ("seats" in table):
         raise InputError("Give either one [setting] for all players or a [[seats]] for each.")
     fields = {key: table[key] for key in plain if key in table}
-    for key in ("sweep", "fit", "learners"):
+    for key in ("sweep", "fit", "design", "learners"):
         if not isinstance(fields.get(key, {}), dict):
             raise InputError(f"{key} must be a table of keys and values.")
     fields |= {
@@ -147,6 +147,8 @@ def study_from_table(table: Table) -> Study:
     }
     if "conditions" in table:
         fields["conditions"] = read_each(table, "conditions", read_condition)
+        if version == 1 and fields["data"]:
+            fields["conditions"] = format_1.with_focal(fields["conditions"], fields["data"])
     if "setting" in table:
         setting = setting_from_table(table["setting"])
         if "preset" in table["setting"]:
@@ -160,30 +162,10 @@ def study_from_table(table: Table) -> Study:
     return Study.of(seats[0], len(seats), **fields).replace(seats=seats)
 
 
-def setting_from_table(table: object) -> Setting:
-    if not isinstance(table, dict) or not ("model" in table or "preset" in table):
-        raise InputError('A setting must be a table with a model, such as model = "coordinatex".')
-    values = {key: value for key, value in table.items() if key != "preset"}
-    if "preset" in table:
-        return find_preset(table["preset"]).setting.replace(**values)
-    return Setting(**values)
-
-
 def _person(table: object) -> Person:
     entry = check_keys(table, "a person", "player", ["choices"])
     return Person(entry["player"], entry.get("choices", ""))
 
 
 def _fork(table: object) -> Fork:
-    return Fork(read_each(check_keys(table, "a fork", "changes"), "changes", _change))
-
-
-def _change(table: object) -> Change:
-    entry = check_keys(table, "a change", "round", ["player", "action", "costs", "setting"])
-    if "costs" in entry:
-        check_keys(entry, "a change of costs", "round costs")
-        return NewCosts(**entry)
-    check_keys(entry, "a change", f"round player {'setting' if 'setting' in entry else 'action'}")
-    if "setting" in entry:
-        return Newcomer(entry["round"], entry["player"], setting_from_table(entry["setting"]))
-    return Force(**entry)
+    return Fork(read_each(check_keys(table, "a fork", "changes"), "changes", read_change))

@@ -7,7 +7,7 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.parameters import Parameter, Value
-from vod_engine.games.game import BENEFIT, COST, PLAYERS, ROUNDS, Condition
+from vod_engine.games.game import BENEFIT, COST, PLAYERS, ROUNDS
 from vod_engine.learners import find_learner, learners
 from vod_engine.simulation.batch import Cells
 from vod_engine.simulation.runs import study_cells
@@ -96,7 +96,7 @@ def study_with(study: Study, values: Mapping[str, Value]) -> Study:
     return study.replace(
         seats=seats_with(resized(seats, players), values),
         conditions=tuple(
-            Condition(each.name, tuple(own), gain)
+            replace(each.with_players(players), costs=own, benefit=gain)
             for each, own, gain in zip(conditions, costs.tolist(), benefit.tolist(), strict=True)
         ),
         rounds=values.get("rounds", rounds),

@@ -10,7 +10,7 @@ import pytest
 from vod_engine import Setting, Study, play, sample_games
 from vod_engine.kernel import steps
 from vod_engine.kernel.cache import register
-from vod_engine.kernel.loop import game_key
+from vod_engine.kernel.dealing import game_key
 from vod_engine.kernel.vectors import WIDTH
 from vod_engine.learners import learners
 from vod_engine.rules import lanes

@@ -9,7 +9,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vod_engine import InputError, Setting, Study, load_study, play, run, save_study
+from vod_engine import (
+    Condition,
+    InputError,
+    Setting,
+    Study,
+    load_study,
+    play,
+    run,
+    sample_games,
+    save_study,
+)
 from vod_engine.cli import COMMANDS
 from vod_engine.learners import BUILT_IN, learner_problems, learners, own, reload_learners
 from vod_engine.learners.template import new_learner
@@ -209,3 +219,13 @@ def test_no_built_in_parameter_is_named_like_a_flag(command):
     if add_last := parser.get_default("add_last"):
         add_last()
     assert not parser.get_default("taken_names")
+
+
+def test_a_learner_may_read_its_part_and_the_focal_player(study_with):
+    rules = "def choose(me): return me.round < me.part or kit.volunteered(me.focal, me.seat)"
+    conditions = [Condition("a", (50, 50)), Condition("b", (50, 50), part=5, focal=2)]
+    study = study_with(rules, conditions=conditions, games=4)
+    for protocol, parts in (("experiment", [1, 2, 3, 1]), ("thesis", [1] * 4)):
+        went = [g.actions.sum(0).tolist() for g in sample_games(study.replace(protocol=protocol))]
+        assert went == [[part, part] for part in parts] + [[5, 40]] * 4
+    assert play(study.replace(game=3), compiled=False).game.actions.sum() == 6

@@ -8,12 +8,11 @@ from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import Game
+from vod_engine.games.game import Condition, Game
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.target import Humans
 from vod_engine.games.timeline import Timeline, running_totals
 from vod_engine.learners import learners
-from vod_engine.rules.seat import game_payoffs
 from vod_engine.rules.source import LearnerError
 from vod_engine.simulation.recorder import stream
 from vod_engine.simulation.recording import Recording
@@ -44,14 +43,14 @@ class Track:
     recording: Recording | None = None
 
     @classmethod
-    def of(cls, title: str, game: Game, benefit: float, costs: Array) -> "Track":
-        payoffs = game_payoffs(game.actions, benefit, costs)
+    def of(cls, title: str, game: Game, condition: Condition, costs: Array) -> "Track":
+        payoffs = condition.earnings(game.actions, costs)
         scores = running_totals(np.nan_to_num(payoffs.T), np.float64).T
-        return cls(title, Timeline(game), np.broadcast_to(costs, payoffs.shape), payoffs, scores)
+        return cls(title, Timeline(game), costs, payoffs, scores)
 
     @classmethod
     def recorded(cls, title: str, recording: Recording) -> "Track":
-        track = cls.of(title, recording.game, recording.study.payoffs.benefit, recording.costs)
+        track = cls.of(title, recording.game, recording.study.payoffs, recording.costs)
         return replace(track, recording=recording)
 
     @property
@@ -192,7 +191,7 @@ class Session(QObject):
         self.worker.cancel()
         self.set_playing(False)
         self.imported, self._requested, self._wanted = data, None, game.rounds
-        track = Track.of(title, game, condition.benefit, np.array(condition.costs_in(game)))
+        track = Track.of(title, game, condition, condition.costs_by_round(game))
         self._show(([track], game.rounds))
 
     def set_focus(self, focus: int) -> None:

@@ -1,0 +1,62 @@
+"""A cell is a setting in a condition. Those under one treatment share the kernel's vectors."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from vod_engine.base.arrays import Array
+from vod_engine.games.game import Condition
+from vod_engine.games.payoffs import strong_seat
+from vod_engine.games.protocols import Protocol
+from vod_engine.studies.setting import Setting
+
+
+def game_id(stream: Array | int, condition: Array | int, game: int = 0) -> Array:
+    """The number that, with the seed, keys a game's dice. Conditions and games count from 0."""
+    return (np.asarray(stream, np.int64) << 32) + (np.asarray(condition, np.int64) << 24) + game
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Cells whose settings differ only in real numbers."""
+
+    seats: tuple[Setting, ...]
+    benefit: Array
+    costs: Array
+    """A row a cell and a column a seat."""
+    ids: Array
+    """The `game_id` of each cell's first game."""
+    varied: Sequence[Mapping[str, Array]] = field(default=())
+    """For each seat, real parameters with a value a cell, in place of its setting's."""
+    conditions: Sequence[Condition] = ()
+    """Cell i has the treatment of `conditions[i % len(conditions)]`, but its own payoffs."""
+    protocol: Protocol = Protocol.THESIS
+    """Settles the games' parts."""
+
+    @property
+    def treated(self) -> Sequence[Condition]:
+        return self.conditions or [Condition("plain", tuple(self.costs[0]))]
+
+    def _take(self, places: Array, conditions: Sequence[Condition]) -> "Cells":
+        varied = [{name: own[places] for name, own in seat.items()} for seat in self.varied]
+        taken = self.benefit[places], self.costs[places], self.ids[places]
+        return Cells(self.seats, *taken, varied, conditions, self.protocol)
+
+    def alike(self) -> Iterator[tuple[Array, list[int], "Cells"]]:
+        """Each set that can be played in step, after its places and those of its conditions."""
+        conditions, by_script = self.treated, defaultdict[object, list[int]](list)
+        for number, each in enumerate(conditions):
+            by_script[number if each.costs_move else (each.changes, each.several)].append(number)
+        places = np.arange(len(self.ids)).reshape(-1, len(conditions))
+        for numbers in by_script.values():
+            own, condition = places[:, numbers].ravel(), conditions[numbers[0]]
+            if not condition.costs_move:
+                yield own, numbers, self._take(own, [conditions[number] for number in numbers])
+                continue
+            # Where the strong player goes depends on where it starts.
+            starts = strong_seat(self.costs[own])
+            for same in (own[starts == start] for start in np.unique(starts)):
+                first = replace(condition, costs=self.costs[same[0]])
+                yield same, numbers, self._take(same, [first])

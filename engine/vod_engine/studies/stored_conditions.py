@@ -1,0 +1,50 @@
+"""Settings, changes and conditions as they stand in a study file."""
+
+from vod_engine.base.errors import InputError
+from vod_engine.base.toml import Table, check_keys, read_each
+from vod_engine.games.game import TREATMENT, Condition
+from vod_engine.studies.changes import Change, Force, Newcomer, NewCosts
+from vod_engine.studies.presets import find_preset
+from vod_engine.studies.setting import Setting
+
+
+def setting_table(setting: Setting) -> Table:
+    return {"model": setting.model} | setting.given
+
+
+def change_table(change: Change) -> Table:
+    if isinstance(change, Newcomer):
+        return vars(change) | {"setting": setting_table(change.setting)}
+    return vars(change)
+
+
+def condition_table(condition: Condition) -> Table:
+    table = {"name": condition.name, "costs": condition.costs, "benefit": condition.benefit}
+    changes = {"changes": [change_table(each) for each in condition.changes]}
+    return table | condition.treatment | (changes if condition.changes else {})
+
+
+def setting_from_table(table: object) -> Setting:
+    if not isinstance(table, dict) or not ("model" in table or "preset" in table):
+        raise InputError('A setting must be a table with a model, such as model = "coordinatex".')
+    values = {key: value for key, value in table.items() if key != "preset"}
+    if "preset" in table:
+        return find_preset(table["preset"]).setting.replace(**values)
+    return Setting(**values)
+
+
+def read_change(table: object) -> Change:
+    entry = check_keys(table, "a change", "round", ["player", "action", "costs", "setting"])
+    if "costs" in entry:
+        check_keys(entry, "a change of costs", "round costs")
+        return NewCosts(**entry)
+    check_keys(entry, "a change", f"round player {'setting' if 'setting' in entry else 'action'}")
+    if "setting" in entry:
+        return Newcomer(entry["round"], entry["player"], setting_from_table(entry["setting"]))
+    return Force(**entry)
+
+
+def read_condition(table: object) -> Condition:
+    optional = ["benefit", "changes", *(each.name for each in TREATMENT)]
+    entry = check_keys(table, "a condition", "name costs", optional)
+    return Condition(**{**entry, "changes": read_each(entry, "changes", read_change)})

@@ -147,7 +147,7 @@ def gather_evidence(step: Step, progress: Progress | None = None) -> list[Eviden
 
 
 def _evidence(step: Step, title: str, games: list[Game]) -> Evidence:
-    late = [replace(game, actions=game.actions[step.from_round - 1 :]) for game in games]
+    late = [game.during(step.from_round) for game in games]
     shown, *others = percentages(*count_marks(late))[step.index]
     reaching = int(np.sum(np.array(others) >= step.at_least))
     return Evidence(title, float(shown), float(np.mean(others)), reaching, len(others))

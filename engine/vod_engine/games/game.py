@@ -224,6 +224,12 @@ class Game:
         seat = int(self.strong_by_round[np.clip(round, 0, self.rounds - 1)])
         return None if seat < 0 else seat
 
+    def during(self, first: int, last: int | None = None) -> "Game":
+        """Only its rounds from `first` to `last`, counted from 1."""
+        rounds = slice(first - 1, last)
+        by, strong = (a if a is None else a[rounds] for a in (self.by, self.strong_by_round))
+        return replace(self, actions=self.actions[rounds], by=by, strong_by_round=strong)
+
     def player_name(self, seat: int) -> str:
         """What to call the player in `seat`, counted from 0."""
         return self.names[seat] if self.names else f"Player {seat + 1}"

@@ -186,7 +186,6 @@ class Block:
         self.cast[:, layout.WORDS] = self.played.shape[2]
         self.headers = self.cast[:players].copy()
 
-    @property
     def room(self) -> Room:
         return Room(*(getattr(self, name) for name in Room._fields))
 

@@ -14,8 +14,8 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.folders import compiled_folder
 from vod_engine.kernel.addresses import call_step, pointer_to
 from vod_engine.kernel.cache import compile_cached, lock
+from vod_engine.kernel.dealing import deal, game_key
 from vod_engine.kernel.forecasts import CHANCE, EXTRA_ROWS, ROLLED
-from vod_engine.kernel.loop import _deal, game_key
 from vod_engine.kernel.tables import ROW_BYTES, wholes_at
 from vod_engine.kernel.vectors import WIDTH
 from vod_engine.rules.lanes import bits_of, compiled, from_bits, maximum, minimum, to_real, where
@@ -27,6 +27,7 @@ from vod_engine.rules.layout import (
     MEMORY,
     ROUND,
     ROWS,
+    START,
     STEP,
     STOP,
     VOLUNTEERS,
@@ -61,6 +62,7 @@ class Lanes(NamedTuple):
     header: Array
     keys: Array
     cells: Array
+    parts: Array
     weights: Array
     sums: Array
     parents: Array
@@ -84,7 +86,8 @@ def _follow(seen: Seen, lanes: Lanes) -> bool:
             header[CHUNKS], header[ROUND] = min(block, games - first) // WIDTH, 0
             for lane in range(header[CHUNKS] * WIDTH):
                 lanes.cells[lane] = first + lane
-            _deal(header, seen.inputs[setting], lanes.keys, lanes.cells)
+            deal(header, seen.inputs[setting], lanes.keys, lanes.cells, lanes.parts)
+            call_step(header[STEP], header.ctypes.data, START)
             for now in range(rounds):
                 header[ROUND] = now
                 header[VOLUNTEERS] = seen.volunteers.ctypes.data + 4 * (now * games + first)
@@ -189,7 +192,8 @@ def _filter(seen: Seen, lanes: Lanes, seed: int) -> None:
             lanes.keys[lane], lanes.cells[lane] = game_key(first, lane), game
         for setting in range(len(seen.inputs)):
             lanes.header[ROUND] = 0
-            _deal(lanes.header, seen.inputs[setting], lanes.keys, lanes.cells)
+            deal(lanes.header, seen.inputs[setting], lanes.keys, lanes.cells, lanes.parts)
+            call_step(lanes.header[STEP], lanes.header.ctypes.data, START)
             _filter_game(seen, lanes, setting, game)
 
 
@@ -201,7 +205,9 @@ _LIST, _REALS = _array(int64), _array(float32)
 _SEEN = _array(int32, 3), _array(int32, 2), _array(int8, 2), _LIST, _LIST, _REALS
 _ARGUMENTS = (
     numba.types.NamedTuple((*_SEEN, _array(float32, 3)), Seen),
-    numba.types.NamedTuple((_LIST, _array(uint64), _LIST, _REALS, _REALS, _array(int32, 2)), Lanes),
+    numba.types.NamedTuple(
+        (_LIST, _array(uint64), _LIST, _array(int32), _REALS, _REALS, _array(int32, 2)), Lanes
+    ),
 )
 SIGNATURES = {"follow": _ARGUMENTS, "filter": (*_ARGUMENTS, int64)}
 

@@ -69,7 +69,7 @@ class Predictors:
             block.headers[0, layout.SEAT] = seat
             spare = np.zeros(count, np.float32), np.zeros(3 * PARTS, np.float32)
             parents = np.zeros((2, count), np.int32)
-            lanes = Lanes(block.headers[0], block.keys, block.cells, *spare, parents)
+            lanes = Lanes(block.headers[0], block.keys, block.cells, block.parts, *spare, parents)
             finished = kernel(name)(seen, lanes, *more)
             block.check()
             if block.stop[0]:

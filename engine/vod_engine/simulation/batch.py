@@ -152,7 +152,7 @@ class _Job:
         work, first, last = self.work, games.start, games.stop
         block = Block(self.plans, chunks, work.rounds, stop_flag(), self.newcomers)
         kept = np.zeros((*self.kept_shape, len(games)), np.int32)
-        kernel("play_games")(work, self.script, block.room, first, last, kept)
+        kernel("play_games")(work, self.script, block.room(), first, last, kept)
         block.check()
         if block.stop[0]:
             raise CancelledError

@@ -99,7 +99,7 @@ class _Recorder:
             stop = stop_flag()
             stop = block.stop if stop is None else stop
             block.headers[:, STOP] = block.cast[:, STOP] = stop.ctypes.data
-            self.event = compiled(self.script, block.room, self.now, last, self.event)
+            self.event = compiled(self.script, block.room(), self.now, last, self.event)
             block.check()
             if stop[0]:
                 raise CancelledError

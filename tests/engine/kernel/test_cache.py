@@ -17,7 +17,7 @@ def test_damaged_machine_code_is_never_run_and_sound_code_is_shared(tmp_path):
     # As the packaged app's other program would, which numba tells apart by its file.
     assert play(f"import numba, sys; sys.frozen, sys.executable = True, {__file__!r}; ") == expected
     assert files() == before
-    assert len(before) == 3
+    assert len(before) == 2
     for path in before:
         with path.open("r+b") as file:
             file.seek(4096)

@@ -96,7 +96,7 @@ def test_a_range_of_rounds_is_scored_as_if_it_were_the_whole_game(skipped, round
     games, part = sample_games(study), slice(skipped, skipped + rounds)
     for number, condition in enumerate(TREATED):
         own = games[21 * number :][:21]
-        cut = [Game(g.actions[part], "", strong_by_round=g.strong_seats[part]) for g in own]
+        cut = [game.during(skipped + 1, skipped + rounds) for game in own]
         assert np.array_equal(found.counts[:, number], count_marks(cut)[0])
         earned = [by_the_rules(condition, game.actions)[1][part].sum(0) for game in own]
         went = np.array([game.actions for game in cut])

@@ -64,7 +64,10 @@ def test_a_study_typed_in_notepad(tmp_path):
         (SMALL[:-9], "damaged"),
         ("", "format is missing"),
         (SMALL + "[[conditions]]\nname = 'x'\ncosts = [1]", "conditions, entry 1: players is 1"),
-        (SMALL + "[[forks]]\nchanges = [{round = 2, player = 4, action = 'C'}]", "player is 4"),
+        (
+            SMALL + "[[forks]]\nchanges = [{round = 2, player = 4, action = 'C'}]",
+            "player 4, but there are only 3",
+        ),
     ],
 )
 def test_a_bad_study_names_the_field_and_the_fix(tmp_path, text, message):

@@ -38,29 +38,37 @@ class Predictors:
     varied: Mapping[str, Array] = field(default_factory=dict)
     """Real parameters with a value for each, in place of the setting's."""
 
+    @property
+    def _undrawn(self) -> Setting:
+        """A parameter that is varied is not drawn as well."""
+        fixed = {n: self.setting.values[n] for n, _ in self.setting.drawn if n in self.varied}
+        return self.setting.replace(**fixed) if fixed else self.setting
+
     def follow(self, batch: Batch, seat: int, particles: int, seed: int) -> tuple[Array, bool]:
         """Chances with the tremble by setting, round and game, and whether they are exact.
 
         With no particles, the chances are of use only if they are exact.
         """
         from vod_engine.kernel.block import Block, SeatPlan
+        from vod_engine.kernel.following import Seen, kernel
         from vod_engine.kernel.forecasts import EXTRA_ROWS, forecast_step
-        from vod_engine.kernel.particles import PARTS, Lanes, Seen, kernel
+        from vod_engine.kernel.particles import PARTS, Lanes
         from vod_engine.kernel.vectors import WIDTH
 
         players, trembles = batch.condition.players, self.trembles.astype(np.float32)
-        plan = SeatPlan(self.setting, players, compiled=False)
+        plan = SeatPlan(self._undrawn, players, several=batch.condition.several, compiled=False)
         plan.rows += EXTRA_ROWS
         plan.header[[layout.ROWS, layout.STEP]] = plan.rows, forecast_step(plan.learner).address
-        settings, columns = len(trembles), len(batch.costs)
+        settings, columns = len(trembles), len(batch.parts)
         varied = {name: np.repeat(values, columns) for name, values in self.varied.items()}
         benefit = np.full(settings * columns, batch.condition.benefit)
-        inputs = plan.inputs(seat, benefit, np.tile(batch.costs, (settings, 1)), varied)
+        costs, focal = np.tile(batch.costs[0], (settings, 1)), np.tile(batch.focal, settings)
+        inputs = plan.inputs(seat, benefit, costs, varied, focal)
         chances = np.zeros((settings, *batch.volunteers.shape), np.float32)
         ids = batch.places * players + seat
         seen = Seen(
             inputs.reshape(settings, columns, -1), batch.volunteers, batch.choices[seat],
-            batch.lengths, ids, trembles, chances,
+            batch.moves, batch.costs, batch.parts, batch.lengths, ids, trembles, chances,
         )  # fmt: skip
 
         def run(name: str, count: int, *more: int) -> bool:
@@ -68,15 +76,15 @@ class Predictors:
             block = Block([plan], count // WIDTH, 0, stop_flag())
             block.headers[0, layout.SEAT] = seat
             spare = np.zeros(count, np.float32), np.zeros(3 * PARTS, np.float32)
-            parents = np.zeros((2, count), np.int32)
-            lanes = Lanes(block.headers[0], block.keys, block.cells, block.parts, *spare, parents)
+            moves = np.zeros((2, count + 1), np.int32)
+            lanes = Lanes(block.headers[0], block.keys, block.cells, block.parts, *spare, moves)
             finished = kernel(name)(seen, lanes, *more)
             block.check()
             if block.stop[0]:
                 raise CancelledError
             return bool(finished)
 
-        exact = run("follow", min(columns, LANES_A_BLOCK))
+        exact = not plan.drawn and run("follow", min(columns, LANES_A_BLOCK))
         if particles and not exact:
             run("filter", particles, seed)
         return with_tremble(chances[..., : len(batch.games)], trembles[:, None, None]), exact

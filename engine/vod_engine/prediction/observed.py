@@ -7,6 +7,7 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
+from vod_engine.games.changes import Force, NewCosts
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import MISSING, PERSON, VOLUNTEER, Condition, Game
 
@@ -15,11 +16,16 @@ MAX_CHOICES = 5_000_000
 PADDING = 16
 
 
-def scored_choices(game: Game) -> Array:
-    """Its actions, with those that a stand-in made as missing ones."""
-    if game.by is None:
-        return game.actions
-    return np.where(game.by == PERSON, game.actions, MISSING).astype(np.int8)
+def scored_choices(game: Game, condition: Condition) -> Array:
+    """Its actions, with those that were not the person's own as missing ones."""
+    choices = game.actions.copy()
+    if game.by is not None:
+        choices[game.by != PERSON] = MISSING
+    for change in condition.changes:
+        if not isinstance(change, NewCosts):
+            last = change.round if isinstance(change, Force) else None
+            choices[change.round - 1 : last, change.player - 1] = MISSING
+    return choices
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +42,13 @@ class Batch:
     """By seat, round and column; MISSING where nothing is scored."""
     lengths: Array
     """By game."""
+    moves: Array
+    """By round, the place in `costs` of those that begin with it, or -1."""
     costs: Array
-    """By column and seat."""
+    """By move, column and seat. The first are those of the first round."""
+    parts: Array
+    """By column, as is `focal`, which counts from 1."""
+    focal: Array
 
     @classmethod
     def of(cls, condition: Condition, games: list[Game], places: list[int]) -> "Batch":
@@ -46,12 +57,22 @@ class Batch:
         actions, choices = np.zeros(shape, np.int8), np.full(shape, MISSING, np.int8)
         for column, game in enumerate(columns):
             actions[:, : game.rounds, column] = game.actions.T
-            choices[:, : game.rounds, column] = scored_choices(game).T
+            choices[:, : game.rounds, column] = scored_choices(game, condition).T
         bits = 1 << np.arange(condition.players, dtype=np.int32)
         volunteers = np.einsum("s,src->rc", bits, actions == VOLUNTEER)
         lengths = np.array([game.rounds for game in games], np.int64)
-        costs = np.array([condition.costs_in(game) for game in columns])
-        return cls(condition, tuple(games), np.array(places), volunteers, choices, lengths, costs)
+        costs, moves = np.array([[condition.costs_in(g) for g in columns]]), np.full(shape[1], -1)
+        if condition.costs_move:
+            schedule = condition.schedule(shape[1])
+            costs = np.stack([schedule.costs(first) for first in costs[0].tolist()], axis=1)
+            moved = np.flatnonzero(np.diff(costs, axis=0, prepend=-1).any(axis=(1, 2)))
+            costs, moves[moved] = costs[moved], np.arange(len(moved))
+        parts = np.array([game.part or condition.part or 1 for game in columns])
+        marked = [condition.focal if g.strong is None else g.strong + 1 for g in columns]
+        return cls(
+            condition, tuple(games), np.array(places), volunteers, choices, lengths, moves,
+            costs.astype(np.float32), parts, np.array(marked) * bool(condition.focal),
+        )  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)

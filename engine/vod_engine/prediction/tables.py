@@ -51,7 +51,8 @@ class Prediction:
 
     @cached_property
     def _choices(self) -> list[Array]:
-        return [scored_choices(game) for game in self.data.games]
+        played = {game: each for each, own in self.data.by_condition.items() for game in own}
+        return [scored_choices(game, played[game]) for game in self.data.games]
 
     @cached_property
     def log_loss(self) -> float:

@@ -4,7 +4,19 @@ from itertools import product
 import numpy as np
 import pytest
 
-from vod_engine import Condition, Dataset, Game, InputError, Setting, Study, predict, sample_games
+from vod_engine import (
+    Condition,
+    Dataset,
+    Force,
+    Game,
+    InputError,
+    NewCosts,
+    Setting,
+    Study,
+    play,
+    predict,
+    sample_games,
+)
 from vod_engine.data import read_games
 
 CONDITION = Condition("cheap", (30, 50, 50))
@@ -137,3 +149,29 @@ def test_the_reference_values(shared, setting, loss):
     )
     assert found.log_loss == pytest.approx(loss, abs=0.002)
     assert len(found.choices) == 13_680
+
+
+TREATED = [
+    Condition("own", (10, 50, 60), rotate=4, several="share"),
+    Condition("own", (50, 50, 50), focal=2, part=3, several="spoil"),
+    Condition("own", (10, 50, 60), changes=[NewCosts(7, (70, 20, 30)), Force(3, 2, "C")]),
+]
+
+
+@pytest.mark.parametrize("condition", TREATED)
+@pytest.mark.parametrize("model", ["ewa", "equilibrium", "convention"])
+def test_the_chances_are_those_that_the_learner_had_in_play(model, condition):
+    spreads = {"faith_spread": 0, "fairness_spread": 0} if model == "convention" else {}
+    setting = Setting(model, **spreads)
+    played = play(Study.of(setting, conditions=[condition], rounds=20, seed=1))
+    found = predict(Dataset("Game", (played.game,), (condition,)), setting, tremble=0, particles=64)
+    had = np.transpose([own[0].notes["own_chance"][:20] for own in played.stints])
+    assert found.chances[0] == pytest.approx(had, abs=1e-5)
+    assert len(found.choices) == 60 - bool(condition.changes)
+
+
+def test_a_drawn_parameter_is_a_hidden_trait():
+    actions = coin_tosses(12)
+    found = predict(games_of(actions), Setting("random", ratio=(0, 1)), tremble=0, particles=2**16)
+    succession = (actions.cumsum(axis=0) - actions + 1) / np.arange(2, 14)[:, None]
+    assert found.chances[0] == pytest.approx(succession, abs=0.005)

@@ -1,8 +1,11 @@
 """Imports games from labs and classrooms. See docs/your-data.md.
 
-Reading gives tables, once. `interpret` turns tables into games, as often as the roles change. It
-finds each column's role (`recognise`), brings every layout to one row a decision (`wide`, `pairs`,
-`entries`), and builds the games from that (`assemble`, `people`, `earnings`, `payoffs`).
+1. `reading` gives tables, once. Each format has a module, and `layouts` knows oTree's and our own.
+2. `recognise` finds each column's role, or asks. It uses `choices`, `groups`, `wide` and `pairs`.
+3. `wide` and `partners` bring every layout to one row a decision, which `entries` places.
+4. `played` checks those rows, `assemble` makes games of them, and `payoffs` adds the conditions.
+
+`importing.interpret` runs steps 2 to 4, as often as the roles change.
 """
 
 from vod_engine.data.exports import (

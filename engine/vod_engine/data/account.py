@@ -18,7 +18,7 @@ def describe_roles(table: Table, roles: Roles, yes: list[str], no: list[str]) ->
     shape = "one column a player" if roles.players else "one row a decision"
     if roles.rounds:
         shape = "one column a round"
-    elif roles.players and roles.player:
+    elif roles.players and roles.in_pairs:
         shape = "a player's and the partner's choice in each row"
     taken = [
         f"{role} = {listed(roles.columns_of(role), 3 if role == 'rounds' else 12)}"
@@ -33,7 +33,7 @@ def describe_roles(table: Table, roles: Roles, yes: list[str], no: list[str]) ->
         notes.append("Took the order of the rows for the order of the rounds.")
     unused = [
         name for name, column in table.columns.items()
-        if name not in roles.columns and (column.codes.any() or not name.startswith("column "))
+        if name not in roles.columns and (column.variety or not name.startswith("column "))
     ]  # fmt: skip
     if roles.players and not roles.player and unused:
         notes.append(f"Not taken for players: {listed(unused)}.")

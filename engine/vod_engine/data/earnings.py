@@ -1,138 +1,120 @@
-"""The benefit and the costs that a file states, or that its payoffs show."""
+"""The benefit and the costs that a file states, or that its payoffs show.
 
-from collections import defaultdict
-from collections.abc import Sequence
+A game's pay scale is what a player earns if nobody volunteers, if only others do, and then by
+volunteering in each seat. It is NaN where that never happened, and infinite throughout if the
+choices do not explain the payoffs.
+"""
+
+import re
+from typing import NamedTuple
 
 import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.numbers import readings
-from vod_engine.data.choices import named
+from vod_engine.data.candidates import free_columns
+from vod_engine.data.column import Column, blank
 from vod_engine.data.entries import Entries
 from vod_engine.data.layouts import OWN
-from vod_engine.data.payoffs import Kind, Stated, standard_name
-from vod_engine.data.roles import quoted
-from vod_engine.data.seating import Seating
-from vod_engine.data.table import combine
-from vod_engine.games.game import BENEFIT, DEFECT, MISSING, VOLUNTEER, Condition
-from vod_engine.studies.study import MAX_CONDITIONS
+from vod_engine.data.numbering import count, totals
+from vod_engine.data.seating import sole_seats
+from vod_engine.data.words import PAYOFFS, key
+from vod_engine.games.game import BENEFIT, PLAYERS, VOLUNTEER, Condition
 
-DECIMALS = 6
-# More distinct payoffs than this cannot come from a few benefits and costs.
-MOST_PAYOFFS = 5000
-
-
-def _kinds(entries: Entries, seating: Seating) -> dict[Kind, list[int]]:
-    """The games of each condition and group size."""
-    names, kinds = entries.conditions(), defaultdict(list)
-    standard = {name: standard_name(name) for name in set(names)}
-    for game, (name, size) in enumerate(zip(names, np.diff(seating.starts).tolist(), strict=True)):
-        kinds[standard[name], size].append(game)
-    return kinds if len(kinds) <= MAX_CONDITIONS else {}
+NOBODY, OTHERS, SEATS = range(3)
+WIDTH, DECIMALS = SEATS + int(PLAYERS.high), 8
+ENOUGH = 0.9
+"""The share of a game's payoffs that must fit its scale. A timeout may have been paid nothing."""
+UNIT = re.compile(r"^[$€£¥] ?| ?([$€£¥]|[a-z]+\.?)$", re.IGNORECASE)
 
 
-def _exported(entries: Entries, seating: Seating) -> Stated:
-    """From the first rows of each condition's first game. Assumed payoffs are exported empty."""
-    columns, stated = entries.table.columns, {}
-
-    def number(column: str, row: int) -> float:
-        return float(columns[column][row].replace(",", "."))
-
-    for (name, size), (game, *_) in _kinds(entries, seating).items():
-        rows = entries.row[seating.entry[seating.starts[game] :][:size]]
-        paid = entries.row[(entries.game == game) & (entries.action == VOLUNTEER)]
-        if not any(columns["cost"][row] for row in rows):
-            continue
-        try:
-            benefit = float(BENEFIT.default)
-            if "benefit" in columns:
-                benefit = number("benefit", rows[0])
-            elif "payoff" in columns and len(paid):
-                benefit = round(number("payoff", paid[0]) + number("cost", paid[0]), 4)
-            stated[name, size] = Condition(name, tuple(number("cost", r) for r in rows), benefit)
-        except ValueError as error:
-            raise entries.error(
-                f"the payoffs from row {entries.table.rows[rows[0]]} on cannot be used ({error}). "
-                "Correct them, or delete the cost column."
-            ) from error
-    return stated
+class Shown(NamedTuple):
+    condition: Condition
+    strong: list[int | None]
+    """By game."""
+    whole: bool
+    """False if a cost was never paid, and is taken to equal the highest that was."""
 
 
-def _common_costs(costs: Array) -> Array | None:
-    """From the costs seen by game and seat: those of every game, in whatever order of seats."""
-    seen = ~np.isnan(costs)
-    whole = costs[seen.all(axis=1).argmax()] if seen.all(axis=1).any() else np.fmax.reduce(costs)
-    if not seen.all(axis=1).any() and (whole != np.fmin.reduce(costs)).any():
-        return None
-    values, times = np.unique(whole, return_counts=True)
-    found = (costs[:, :, None] == values).sum(axis=1)
-    return whole if (found <= times).all() and found.sum() == seen.sum() else None
+def _amounts(column: Column) -> Array:
+    found = (readings(UNIT.sub("", text)) for text in column.values)
+    return column.mapped(float(own[0]) if own else np.nan for own in found)
 
 
-def _earned(
-    entries: Entries, seating: Seating, pay: Array, name: str, games: list[int]
-) -> tuple[Condition, Array] | None:
-    """A condition's payoffs and the costs seen in its games, if every payoff bears them out."""
-    size, own = (
-        seating.starts[games[0] + 1] - seating.starts[games[0]],
-        np.isin(entries.game, games),
+def _scales(entries: Entries, place: Array | int, pay: Array) -> Array:
+    """From each row's pay and its place in its game's scale."""
+    import pandas as pd
+
+    found = pd.Series(pay).groupby(entries.game * WIDTH + place).median()
+    scales = np.array(found.reindex(range(count(entries.game) * WIDTH))).reshape(-1, WIDTH)
+    fitting = np.bincount(entries.game, scales[entries.game, place] == pay)
+    scales[fitting < ENOUGH * np.bincount(entries.game, ~np.isnan(pay))] = np.inf
+    return scales
+
+
+def _stated(entries: Entries) -> Array:
+    """Our own exports have the costs, unless they were assumed."""
+    cost, benefit, payoff = (
+        _amounts(entries.table.columns.get(name) or blank(len(entries.table)))
+        for name in ("cost", "benefit", "payoff")
     )
-    game, seat, action, pay = entries.game[own], seating.seat[own], entries.action[own], pay[own]
-    meeting = combine(game, entries.round[own] - entries.round.min())
-    known = (np.bincount(meeting, action != MISSING) == size)[meeting] & ~np.isnan(pay)
-    provided = (np.bincount(meeting, action == VOLUNTEER) > 0)[meeting]
-    gained = np.unique(pay[known & provided & (action == DEFECT)])
-    # An endowment is paid whatever happens.
-    without = np.unique(pay[known & ~provided])
-    if len(gained) != 1 or len(without) > 1:
+    chose = entries.action == VOLUNTEER
+    alone = chose & (totals(chose, entries.meeting) == 1)
+    benefit = np.where(np.isnan(benefit) & alone, (payoff + cost).round(4), benefit)
+    gain = _scales(entries, OTHERS, benefit)[:, [OTHERS]]
+    gain = np.nan_to_num(gain, nan=float(BENEFIT.default))
+    costs = _scales(entries, SEATS + entries.seat, cost)
+    costs[np.isfinite(costs[:, SEATS]), OTHERS] = 0
+    return np.asarray(gain - costs)
+
+
+def _costs_shown(scales: Array) -> int:
+    return int((scales[:, SEATS:] < scales[:, [OTHERS]]).sum())
+
+
+def _earned(entries: Entries, column: Column) -> Array:
+    chose = entries.action == VOLUNTEER
+    place = np.where(chose, SEATS + entries.seat, totals(chose, entries.meeting) > 0)
+    scales = _scales(entries, place, np.where(entries.complete, _amounts(column), np.nan))
+    return scales if _costs_shown(scales) else np.full_like(scales, np.inf)
+
+
+def pay_scales(entries: Entries) -> Array:
+    """By game, from the column of payoffs that the choices explain best."""
+    table = entries.table
+    if table.layout == OWN and "cost" in table.columns:
+        return _stated(entries)
+    names = [name for name in free_columns(table, entries.roles) if PAYOFFS.match(key(name))]
+    found = (_earned(entries, table.columns[n]) for n in names if table.columns[n].variety > 1)
+    return max(found, key=_costs_shown, default=np.full((count(entries.game), WIDTH), np.nan))
+
+
+def shown_payoffs(name: str, size: int, scales: Array) -> Shown | None:
+    """The one benefit and set of costs that these games' scales fit, in any order of seats."""
+    unexplained = np.isinf(scales).any(axis=1, keepdims=True)
+    scales = np.where(unexplained, np.nan, scales)
+    # What is earned if nobody volunteers is an endowment, which is paid whatever happens.
+    without, gained = (np.unique(own[~np.isnan(own)]) for own in scales.T[:SEATS])
+    if len(gained) != 1 or len(without) > 1 or unexplained.mean() > 0.5:
         return None
-    paid = known & (action == VOLUNTEER)
-    cost = (gained[0] - pay[paid]).round(DECIMALS)
-    place = np.searchsorted(games, game[paid]), seat[paid]
-    costs = np.full((len(games), size), np.nan)
-    costs[place] = cost
-    if (costs[place] != cost).any() or (common := _common_costs(costs)) is None:
+    costs = seen = (gained[0] - scales[:, SEATS : SEATS + size]).round(DECIMALS)
+    if np.isfinite(costs).sum(axis=1).max() < 2:
         return None
+    if np.array_equal(np.fmax.reduce(costs), np.fmin.reduce(costs)):
+        seen = np.vstack([np.fmax.reduce(costs), costs])
+    values = np.unique(costs[np.isfinite(costs)])[: size + 1]
+    common = np.repeat(values, (seen[:, :, None] == values).sum(axis=1).max(axis=0))
+    if len(common) > size:
+        return None
+    padded = np.pad(common, (0, size - len(common)), "maximum")
+    by_seat = next((own for own in seen if np.isfinite(own).all()), padded)
     try:
         benefit = round(float(gained[0] - without.sum()), DECIMALS)
-        return Condition(name, tuple(common.tolist()), benefit), costs
+        condition = Condition(name, tuple(by_seat.tolist()), benefit)
     except InputError:
         return None
-
-
-def _cheapest(condition: Condition, costs: Array) -> list[int | None]:
-    """In each game, the seat that paid the lowest cost, or the only one whose cost is unseen."""
-    if condition.strong is None:
-        return [None] * len(costs)
-    lowest = costs == condition.costs[condition.strong]
+    # The strong seat paid the lowest cost, or else is the only one whose cost is unseen.
+    lowest = costs == common[0]
     seats = np.where(lowest.any(axis=1, keepdims=True), lowest, np.isnan(costs))
-    return [int(own.argmax()) if own.sum() == 1 else None for own in seats]
-
-
-def file_payoffs(
-    entries: Entries, seating: Seating, marked: Sequence[int | None], notes: list[str]
-) -> tuple[Stated, list[int | None]]:
-    """The payoffs by condition, and each game's strong seat: the marked one, or the cheapest."""
-    table, strong = entries.table, list(marked)
-    if table.layout == OWN and "cost" in table.columns:
-        return _exported(entries, seating), strong
-    names = [] if entries.roles.players else named(table, entries.roles, "payoff")
-    names = [name for name in names if len(entries.column(name).tally) > 1]
-    stated: Stated = {}
-    kinds = _kinds(entries, seating) if names else {}
-    for column in (entries.column(name) for name in names):
-        if len(column.values) > MOST_PAYOFFS:
-            continue
-        numbers = [own[0] if len(own := readings(text)) == 1 else np.nan for text in column.values]
-        pay = np.array(numbers, float)[column.codes].round(DECIMALS)
-        for kind, games in kinds.items():
-            if kind not in stated and (found := _earned(entries, seating, pay, kind[0], games)):
-                stated[kind] = found[0]
-                for game, seat in zip(games, _cheapest(*found), strict=True):
-                    strong[game] = seat if strong[game] is None else strong[game]
-    notes += [
-        f"Column {quoted(names[0])} does not show one benefit and every cost for {quoted(name)}."
-        for name, size in kinds if (name, size) not in stated
-    ]  # fmt: skip
-    return stated, strong
+    return Shown(condition, sole_seats(seats & (condition.strong is not None)), len(common) == size)

@@ -1,20 +1,21 @@
-"""A table's decisions, one an entry, each placed in a game, a round and a player."""
+"""A table with one row a decision, each placed in a game, a round and a seat."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.data.choices import read_actions
-from vod_engine.data.layouts import OWN
-from vod_engine.data.limits import check_size
-from vod_engine.data.questions import TableError
+from vod_engine.data.column import EMPTY, Column
+from vod_engine.data.layouts import OTREE_SEAT, OWN
+from vod_engine.data.numbering import combine, count, firsts, places, totals
 from vod_engine.data.roles import Roles, quoted
-from vod_engine.data.table import ABSENT, Column, Table, combine, count, firsts, places
+from vod_engine.data.table import Table
 from vod_engine.data.words import NAMES
-from vod_engine.games.game import MISSING
+from vod_engine.games.game import DEFECT, MISSING, VOLUNTEER
 
 ROUND = re.compile(rf"(?:(?:r|t|{'|'.join(NAMES['round'])})[ _]?)?(-?\d{{1,9}})\.?", re.IGNORECASE)
 NO_ROUND = -(2**40)
@@ -22,141 +23,135 @@ NO_ROUND = -(2**40)
 
 @dataclass(frozen=True, eq=False)
 class Entries:
+    """Its arrays have a value for each of the table's rows, unless they say otherwise."""
+
     table: Table
     roles: Roles
-    player_names: Sequence[str]
-    row: Array
     game: Array
     """Numbered as `combine` does."""
     round: Array
-    player: Array
-    """A position in `player_names`."""
     action: Array
 
     def take(self, wanted: Array) -> "Entries":
         if wanted.all():
             return self
-        kept = {name: getattr(self, name)[wanted] for name in ("row", "round", "player", "action")}
-        return replace(self, game=combine(self.game[wanted]), **kept)
+        game, round, action = combine(self.game[wanted]), self.round[wanted], self.action[wanted]
+        return replace(self, table=self.table.take(wanted), game=game, round=round, action=action)
 
-    def column(self, name: str) -> Column:
-        return self.table.columns[name].take(self.row)
+    @property
+    def player(self) -> Column:
+        return self.table.columns[str(self.roles.player)]
 
+    def in_round(self, codes: Array) -> Array:
+        return combine(codes, self.round - self.round.min(initial=0))
+
+    @cached_property
+    def meeting(self) -> Array:
+        """A number for each round of each game."""
+        return self.in_round(self.game)
+
+    @cached_property
+    def member(self) -> Array:
+        """A number for each player of each game."""
+        return combine(self.game, self.player.codes)
+
+    @cached_property
+    def sizes(self) -> Array:
+        """By game."""
+        return np.bincount(self.game[firsts(self.member)])
+
+    @cached_property
+    def complete(self) -> Array:
+        """Flags the rounds in which everyone chose."""
+        return np.asarray(totals(self.action != MISSING, self.meeting) == self.sizes[self.game])
+
+    @cached_property
     def span(self) -> tuple[Array, Array]:
-        """Each game's first and last round."""
+        """By game: its first and last round."""
         first, last = np.full(count(self.game), -NO_ROUND), np.full(count(self.game), NO_ROUND)
         np.minimum.at(first, self.game, self.round)
         np.maximum.at(last, self.game, self.round)
         return first, last
 
-    def conditions(self) -> list[str]:
-        """What the table calls each game's condition."""
-        if not self.roles.condition:
-            return [""] * count(self.game)
-        column, codes = self.column(self.roles.condition), np.zeros(count(self.game), np.int32)
-        np.maximum.at(codes, self.game, column.codes)
-        return [column.values[code] for code in codes.tolist()]
+    @cached_property
+    def seated(self) -> Array:
+        """A row of each member, by game and then by seat."""
+        rows = firsts(self.member)
+        by = self.table.columns.get(OTREE_SEAT, self.player).take(rows)
+        rank = by.codes if self.roles.players else by.order
+        return rows[np.lexsort((rank, self.game[rows]))]
 
-    def game_name(self, entry: int) -> str:
-        names = self.roles.group
-        cells = {name: self.table.columns[name][self.row[entry]] for name in names}
-        named = ", ".join(f"{name} {quoted(cell)}" for name, cell in cells.items())
-        return f"the game with {named}" if named else "the game"
+    @cached_property
+    def seat(self) -> Array:
+        return places(self.game[self.seated])[self.member[self.seated].argsort()][self.member]
 
-    def place(self, entry: int) -> str:
-        return f"round {self.round[entry]} of {self.game_name(entry)}"
+    def by_seat(self, column: Column) -> list[list[str]]:
+        """By game: what the column says of each seat."""
+        texts = column.take(self.seated).texts()
+        return [texts[a:b] for a, b in pairwise([0, *self.sizes.cumsum().tolist()])]
 
-    def line(self, entry: int) -> int:
-        return int(self.table.rows[self.row[entry]])
+    def by_game(self, names: Sequence[str]) -> list[str]:
+        """By game: what these columns say in its first row."""
+        columns = [self.table.columns[name].take(firsts(self.game)).texts() for name in names]
+        return [" / ".join(own) for own in zip(*columns, strict=True)] or [""] * count(self.game)
 
-    def error(self, problem: str) -> TableError:
-        return TableError(self.table, self.roles, problem)
+    def game_name(self, row: int) -> str:
+        cells = (f"{name} {quoted(self.table.columns[name][row])}" for name in self.roles.group)
+        return f"the game with {', '.join(cells)}" if self.roles.group else "the game"
+
+    def place(self, row: int) -> str:
+        return f"round {self.round[row]} of {self.game_name(row)}"
 
 
 def _round_numbers(column: Column) -> Array:
-    def number(text: str) -> int:
-        if text.isdecimal() and len(text) < 10:
-            return int(text)
-        return int(match[1]) if (match := ROUND.fullmatch(text)) else NO_ROUND
-
-    return np.array([number(text) for text in column.values], np.int64)[column.codes]
+    return column.mapped(
+        int(m[1]) if (m := ROUND.fullmatch(v)) else NO_ROUND for v in column.values
+    )
 
 
 def _placed_rows(table: Table, roles: Roles) -> Table:
     """Without rows that have no place and no decision, such as remarks."""
-    decided = np.logical_or.reduce([table.columns[name].filled for name in roles.choices])
-    placed = np.ones(len(table), bool)
-    if roles.round and not decided.all():
-        placed = decided | (_round_numbers(table.columns[roles.round]) != NO_ROUND)
+    decided, placed = table.columns[str(roles.decision)].filled, np.ones(len(table), bool)
     # Our own exports leave the session and the part empty where they are not known.
     for role in ("game", "round", "player", *("session", "part") * (table.layout != OWN)):
         for name in roles.columns_of(role):
             column = table.columns[name]
-            known = column.codes > ABSENT if role not in ("game", "round") else column.filled
-            if (decided & ~known).any():
-                row = table.rows[(decided & ~known).argmax()]
-                raise TableError(
-                    table, roles,
-                    f"row {row} has a decision but no {role} in column {quoted(name)}. "
-                    "Fill in the cell, or delete the row.",
-                )  # fmt: skip
+            known = column.filled if role in ("game", "round") else column.codes != EMPTY
+            advice = f"so its decision has no {role}. Fill in the cell, or delete the row."
+            table.refuse(decided & ~known, name, advice)
+            if role == "round":
+                known = _round_numbers(column) != NO_ROUND
+                table.refuse(decided & ~known, name, "but a round is a whole number. Correct it.")
             placed &= known
     return table.take(placed)
 
 
-def _games(table: Table, roles: Roles) -> Array:
-    """A group that plays under two conditions plays two games. Naming it in one row is enough."""
-    game = table.combine(*roles.scope, roles.game)
-    if not roles.condition:
-        return game
-    codes = table.columns[roles.condition].codes
-    named = codes > ABSENT
-    if count(combine(game[named], codes[named])) == count(combine(game[named])):
-        return game
-    if not named.all():
-        raise TableError(
-            table, roles,
-            f"row {table.rows[named.argmin()]} has no condition in column "
-            f"{quoted(roles.condition)}, and groups have several. Fill in the cell.",
-        )  # fmt: skip
-    return combine(game, codes)
+def _with_conditions(table: Table, roles: Roles, name: str) -> Table:
+    """Naming a group's condition in one of its rows is enough, unless it has several."""
+    game, column = table.combine(*roles.scope, roles.game), table.columns[name]
+    rows = np.zeros(count(game), np.int64)
+    named = column.codes != EMPTY
+    rows[game] = np.arange(len(table))
+    rows[game[named]] = np.flatnonzero(named)
+    if (column.codes[rows[game]] == column.codes)[named].all():
+        return table.with_columns({name: column.take(rows[game])})
+    table.refuse(~named, name, "and groups have several conditions. Fill in the cell.")
+    return table
 
 
 def read_entries(table: Table, roles: Roles, volunteers: Sequence[str]) -> Entries:
     table = _placed_rows(table, roles)
-    game, row = _games(table, roles), np.arange(len(table))
+    if roles.condition:
+        table = _with_conditions(table, roles, roles.condition)
+    game, chose = table.combine(*roles.group), table.columns[str(roles.decision)]
     if roles.round:
-        column = table.columns[roles.round]
-        round = _round_numbers(column)
-        if (odd := round == NO_ROUND).any():
-            raise TableError(
-                table, roles,
-                f"row {table.rows[odd.argmax()]} has {quoted(column[odd.argmax()])} in column "
-                f"{quoted(roles.round)}, but a round is a whole number. Correct the cell.",
-            )  # fmt: skip
+        round = _round_numbers(table.columns[roles.round])
     else:
         round = places(combine(game, table.combine(roles.player))) + 1
+    action = np.where(chose.among(value.casefold() for value in volunteers), VOLUNTEER, DEFECT)
+    entries = Entries(table, roles, game, round, np.where(chose.filled, action, MISSING))
     if not roles.players:
-        who, chose = table.columns[roles.player or ""], table.columns[roles.decision or ""]
-        actions = read_actions(chose, volunteers)
-        return Entries(table, roles, who.values, row, game, round, who.codes, actions)
-    check_size(table.name, len(table), len(roles.players) * 5)
-    actions = np.column_stack([read_actions(table.columns[n], volunteers) for n in roles.players])
+        return entries
     # A column that is empty throughout a game is not one of its players.
-    plays = np.column_stack([np.bincount(game, own != MISSING) > 0 for own in actions.T])
-    row, player = np.nonzero((plays | ~plays.any(axis=1, keepdims=True))[game])
-    return Entries(
-        table, roles, roles.players, row, game[row], round[row], player, actions[row, player]
-    )
-
-
-def check_duplicates(entries: Entries) -> None:
-    cell = combine(entries.game, entries.round - entries.round.min(), entries.player)
-    if count(cell) < len(cell):
-        again = int((cell != np.arange(len(cell))).argmax())
-        first, who = firsts(cell)[cell[again]], entries.player_names[entries.player[again]]
-        raise entries.error(
-            f"rows {entries.line(first)} and {entries.line(again)} both give the decision of "
-            f"player {quoted(who)} in {entries.place(again)}. Delete one, or choose the column "
-            "that tells their games or sessions apart."
-        )
+    plays = totals(chose.filled, entries.member) > 0
+    return entries.take(plays | (totals(chose.filled, game) == 0))

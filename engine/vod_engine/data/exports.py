@@ -8,7 +8,7 @@ import numpy as np
 
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.experiment import experiment_target
-from vod_engine.games.game import CHOOSERS, costs_text
+from vod_engine.games.game import BOT, CHOOSERS, Game, costs_text
 from vod_engine.games.measures import compared_names
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.tables import decision_rows, games_table
@@ -16,6 +16,12 @@ from vod_engine.studies.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def _played_by(game: Game) -> str:
+    if game.by is None or not (game.by == BOT).any():
+        return "people"
+    return "learners" if (game.by == BOT).all() else "people and learners"
 
 
 def labelled_games_table(data: Dataset) -> "pd.DataFrame":
@@ -38,6 +44,7 @@ def labelled_games_table(data: Dataset) -> "pd.DataFrame":
         session=texts(game.session for game in games),
         part=pd.array([game.part for game in games], "Int64"),
         people=texts(", ".join(map(str, game.people)) for game in games),
+        played_by=texts(map(_played_by, games)),
     )
 
 

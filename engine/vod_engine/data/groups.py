@@ -3,42 +3,47 @@
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.data.choices import named, possible_columns
-from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OWN
+from vod_engine.data.candidates import ask, named, varied_columns
+from vod_engine.data.layouts import OTREE, OWN
+from vod_engine.data.numbering import combine, count, firsts, is_constant
 from vod_engine.data.questions import OpenQuestion
 from vod_engine.data.roles import Roles, listed
-from vod_engine.data.table import Table, combine, firsts, is_constant
+from vod_engine.data.table import Table
 from vod_engine.data.words import NAMES, SMALL_GROUPS, key
 
 
 def settle_groups(table: Table, roles: Roles) -> Roles:
     """A table with sessions, parts, games and pairs needs them all to tell its games apart."""
-    games = named(table, roles, "game")
-
-    def splits(name: str, *within: str | None) -> bool:
-        return not is_constant(table.columns[name].codes, table.combine(*within))
-
+    games, sessions, parts = (named(table, roles, role) for role in ("game", "session", "part"))
     if roles.game is None and games:
         roles, games = roles.replace(game=games[0]), games[1:]
     else:
         # Beside the column that was given, "game" or "group" may name an arm of the study.
         games = [
             name for name in games
-            if key(name) not in SMALL_GROUPS and splits(name, *roles.group, roles.round)
+            if key(name) not in SMALL_GROUPS and not table.is_fixed(name, *roles.group, roles.round)
         ]  # fmt: skip
-    sessions, parts = named(table, roles, "session"), named(table, roles, "part")
     if table.layout or roles.session is not None:
         # What a game is has been settled, so another column can only describe it.
-        games = []
-        sessions, parts = (
-            [n for n in own if not splits(n, *roles.group)] for own in (sessions, parts)
+        sessions, parts, games = (
+            [name for name in own if table.is_fixed(name, *roles.group)]
+            for own in (sessions, parts, [])
         )
-    session = [*sessions, *games] if roles.session is None else list(roles.session)
+    session = [*sessions, *games, *parts] if roles.session is None else list(roles.session)
     if roles.part is None:
         parts = [name for name in session if key(name) in NAMES["part"]] + parts
         roles = roles.replace(part=parts[0] if parts else "")
-    session += parts if roles.session is None else []
     return roles.replace(session=tuple(name for name in session if name != roles.part))
+
+
+def check_one_game(table: Table, roles: Roles) -> None:
+    """A table may do without a game column, unless one with no role might be it."""
+    candidates = varied_columns(table, roles)
+    player = (*roles.group, roles.player)
+    if roles.round and count(table.combine(*player, roles.round)) == len(table):
+        candidates = [name for name in candidates if roles.player and table.is_fixed(name, *player)]
+    if candidates:
+        raise ask(table, roles, "game", [*candidates, ""])
 
 
 def _divides(codes: Array, meeting: Array, member: Array, least: int) -> bool:
@@ -56,8 +61,8 @@ def _divides(codes: Array, meeting: Array, member: Array, least: int) -> bool:
 
 def check_subgroups(table: Table, roles: Roles, given: Roles) -> None:
     """Asks where a column with no role divides the groups into smaller ones."""
-    free = [name for name in possible_columns(table, roles) if len(table.columns[name].values) > 3]
-    if not (free and roles.round) or table.layout in (OTREE_APP, OTREE_ALL, OWN):
+    free = varied_columns(table, roles)
+    if not (free and roles.round) or table.layout in (*OTREE, OWN):
         return
     # Naming the column that would have been taken anyway is the answer "no".
     confirmed = given.game == "" or key(given.game or "") in NAMES["game"]

@@ -1,32 +1,33 @@
 """From tables and roles to a data set, with an account of what was taken for what."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
 from vod_engine.data.account import describe_games, describe_roles, is_simulated
-from vod_engine.data.assemble import MAX_GAMES, build_games, played_entries
-from vod_engine.data.choices import read_meanings, rows_with_decision
-from vod_engine.data.earnings import file_payoffs
+from vod_engine.data.assemble import Paid, build_games
+from vod_engine.data.choices import read_meanings
+from vod_engine.data.column import clean
 from vod_engine.data.entries import read_entries
-from vod_engine.data.layouts import OTREE_ALL, OTREE_APP, OWN
-from vod_engine.data.limits import unwatched
-from vod_engine.data.pairs import one_row_a_player
-from vod_engine.data.payoffs import Costs, Stated, assign_conditions
-from vod_engine.data.people import NOT_PEOPLE, People, only_people
+from vod_engine.data.layouts import OTREE, OWN
+from vod_engine.data.limits import MAX_GAMES, unwatched
+from vod_engine.data.partners import one_game_a_pair
+from vod_engine.data.payoffs import Costs, assign_conditions
+from vod_engine.data.people import People
+from vod_engine.data.played import NOT_PEOPLE, played_entries
 from vod_engine.data.questions import OpenQuestion, TableError
 from vod_engine.data.reading import read_files
 from vod_engine.data.recognise import find_roles
-from vod_engine.data.roles import SEVERAL, SINGLE, Roles, listed, quoted
-from vod_engine.data.seating import seat_players, strong_seats
+from vod_engine.data.roles import Roles, listed, quoted
 from vod_engine.data.sheets import choose_sheets
-from vod_engine.data.spelling import find_column, own_roles
-from vod_engine.data.table import Table, clean
+from vod_engine.data.spelling import own_roles, shared_roles
+from vod_engine.data.table import Table
+from vod_engine.data.wide import one_row_a_player
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import MISSING, Game
+from vod_engine.games.game import MISSING
 from vod_engine.studies import study_file
 from vod_engine.studies.study_file import read_study
 
@@ -46,53 +47,37 @@ class Imported:
     notes: tuple[str, ...]
 
 
-def _read_table(
-    table: Table, given: Roles, people: People, *, lenient: bool
-) -> tuple[list[Game], Roles, Stated, list[str]]:
+def _read_table(table: Table, given: Roles, people: People) -> tuple[Paid, Roles, list[str]]:
     shown = None
     try:
         own, roles = find_roles(table, given)
         shown = own_roles(table, roles)
-        own, roles = one_row_a_player(rows_with_decision(own, roles), roles)
-        yes, no = read_meanings(own, roles, lenient=lenient)
+        yes, no = read_meanings(own, roles, lenient=people.several_tables)
         shown = shown.replace(volunteer=yes[0] if yes else None)
         notes = [*describe_roles(table, shown, yes, no), *own.notes]
+        if roles.in_pairs:
+            own, roles = one_game_a_pair(own, roles)
+        elif roles.players:
+            own, roles = one_row_a_player(own, roles)
         entries = read_entries(own, roles, yes)
         if yes and not no and table.layout != OWN and (entries.action == MISSING).any():
-            raise entries.error(
+            raise InputError(
                 f"every decision is {listed(yes)} or empty, and an empty cell is a missing choice. "
                 "Write holding back as 0 or D."
             )
-        entries = played_entries(only_people(entries, notes), notes)
-        if not len(entries.game):
-            return [], shown, {}, notes
-        seating = seat_players(entries)
-        stated, strong = file_payoffs(
-            entries, seating, strong_seats(entries, seating, notes), notes
-        )
-        return build_games(entries, seating, strong, people), shown, stated, notes
+        return build_games(played_entries(entries, notes), people, notes), shown, notes
     except TableError as error:
         error.table, error.roles = table, shown or own_roles(table, error.roles)
         raise
+    except InputError as error:
+        raise TableError(table, shown or given, str(error)) from error
 
 
-def _shared_roles(tables: Sequence[Table], roles: Roles) -> list[Roles]:
-    """A column that only some of the tables have applies to those alone."""
-    each = [roles] * len(tables)
-    for role in (*SINGLE, *SEVERAL):
-        has = [all(find_column(table, n) for n in roles.columns_of(role)) for table in tables]
-        if any(has):
-            each = [r if ok else r.replace(**{role: None}) for r, ok in zip(each, has, strict=True)]
-    return each
-
-
-def _check_new(
-    games: Sequence[Game], table: Table, roles: Roles, seen: dict[object, Table]
-) -> None:
+def _check_new(games: Paid, table: Table, roles: Roles, seen: dict[object, Table]) -> None:
     """Each oTree export holds every session so far, and a workbook may hold a copy of its games."""
     marks: dict[object, str] = {}
-    if table.layout in (OTREE_APP, OTREE_ALL):
-        marks = {(g.session, g.actions.tobytes()): f"game {quoted(g.label)} is" for g in games}
+    if table.layout in OTREE:
+        marks = {(g.session, g.actions.tobytes()): f"session {quoted(g.session)} is" for g in games}
     elif table.book and len(games) > 1:
         marks = {(table.book, *sorted(g.actions.tobytes() for g in games)): "its games are"}
     for mark, what in marks.items():
@@ -126,40 +111,27 @@ def interpret(
     """
     if not tables:
         raise InputError("There is nothing to read. Give a file, a pasted table or a sequence.")
-    taken = _shared_roles(tables, roles) if isinstance(roles, Roles) else list(roles)
+    taken = shared_roles(tables, roles) if isinstance(roles, Roles) else list(roles)
     taken = taken or [Roles()] * len(tables)
     notes: list[str] = []
     chosen = choose_sheets(tables, sheets, notes)
-    first, first_given, several = tables[chosen[0]], taken[chosen[0]], len(chosen) > 1
-    games: list[Game] = []
-    stated: Stated = {}
+    first, several = tables[chosen[0]], len(chosen) > 1
+    games: Paid = {}
     seen: dict[object, Table] = {}
     people = People(several)
     for number in chosen:
         (progress or unwatched)(number, len(tables))
         table = tables[number]
-        found, taken[number], own_payoffs, own_notes = _read_table(
-            table, taken[number], people, lenient=several
-        )
+        found, taken[number], own_notes = _read_table(table, taken[number], people)
         _check_new(found, table, taken[number], seen)
-        if games and found and is_simulated(games[0]) != is_simulated(found[0]):
+        if games and found and is_simulated(next(iter(games))) != is_simulated(next(iter(found))):
             problem = "a model's run and people's games cannot be one set. Read them one by one."
             raise TableError(table, taken[number], problem)
-        if (several and table.layout != OWN) or (len(found) == 1 and not found[0].label):
-            found = [
-                replace(g, label=" / ".join(filter(None, [table.name, g.label]))) for g in found
-            ]
-        games += found
-        for kind, condition in own_payoffs.items():
-            if stated.setdefault(kind, condition) != condition:
-                own_notes.append(
-                    f"Its payoffs for {quoted(kind[0])} differ from an earlier file's."
-                )
+        games |= found
         notes += [f"{table.name}: {note}" if several else note for note in own_notes]
     asked = clean(roles.volunteer or "").casefold() if isinstance(roles, Roles) else ""
     if several and asked and all(asked != (taken[n].volunteer or "").casefold() for n in chosen):
-        # No table has that value, which a strict reading reports.
-        _read_table(first, first_given, people, lenient=False)
+        raise InputError(f"No decision in these files is {quoted(asked)}. Correct --volunteer.")
     if not games:
         why = "".join(f" {note}" for note in notes if NOT_PEOPLE in note)
         raise TableError(
@@ -169,9 +141,9 @@ def interpret(
         )  # fmt: skip
     if len(games) > MAX_GAMES:
         raise InputError(f"The files are past the limit of {MAX_GAMES:,} games. Give fewer.")
-    notes += describe_games(games)
+    notes += describe_games(list(games))
     name = f"{first.name} and {len(chosen) - 1} more" if several else first.name
-    data = assign_conditions(name, games, stated, costs or {}, benefit, notes)
+    data = assign_conditions(name, games, costs or {}, benefit, notes)
     return Imported(data, tuple(taken), tuple(notes))
 
 

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from vod_engine.data.column import Column, blank, stack
 from vod_engine.data.limits import check_size
 from vod_engine.data.roles import Roles
-from vod_engine.data.table import Column, Table, stack, stack_tables, text_column
+from vod_engine.data.table import Table, stack_tables
 
 OTREE_APP, OTREE_ALL = "oTree's per-app export", "oTree's all-apps export"
 EXPERIMENT, OWN = "the 2016 experiment's layout", "a VOD Lab export"
+OTREE = (OTREE_APP, OTREE_ALL)
 OTREE_SEAT, OTREE_DEMO, APP = "player.id_in_group", "session.is_demo", "app"
 OTREE_ROLES = Roles(
     game="group.id_in_subsession",
@@ -65,15 +67,15 @@ def _one_row_a_round(table: Table) -> Table:
                 apps[app][own][int(round)] = column
         else:
             shared[name] = column
-    parts = []
+    parts, gap = [], blank(len(table))
     for app, fields in apps.items():
         rounds = sorted({round for by_round in fields.values() for round in by_round})
         check_size(table.name, len(rounds) * len(table), len(shared) + len(fields))
         in_round, row = np.divmod(np.arange(len(rounds) * len(table)), len(table))
         columns = {
-            APP: text_column(np.zeros_like(row), [app]),
-            str(OTREE_ROLES.round): text_column(in_round, rounds),
-            **{f: stack([by.get(r, len(table)) for r in rounds]) for f, by in fields.items()},
+            APP: Column.of([app], np.zeros_like(row)),
+            str(OTREE_ROLES.round): Column.of(rounds, in_round),
+            **{f: stack([by.get(r, gap) for r in rounds]) for f, by in fields.items()},
             **{name: column.take(row) for name, column in shared.items()},
         }
         parts.append(Table(table.name, columns, table.rows[row]))

@@ -7,11 +7,18 @@ from vod_engine.base.errors import InputError
 
 MAX_BYTES = 300_000_000
 MAX_ROWS = 5_000_000
+MAX_COLUMNS = 50_000
 MAX_CELLS = 100_000_000
+MAX_GAMES = 200_000
 
 
 def unwatched(done: int, total: int) -> None:
     pass
+
+
+def chunk_rows(columns: int) -> int:
+    """Few enough that no single call keeps a window's thread waiting."""
+    return min(max(500_000 // max(columns, 1), 200), 25_000)
 
 
 def check_bytes(name: str, size: int) -> None:

@@ -2,10 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
 
 from vod_engine.base.errors import InputError, counted
+from vod_engine.data.assemble import Paid
+from vod_engine.data.earnings import shown_payoffs
 from vod_engine.data.roles import listed, quoted
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import (
@@ -20,13 +25,14 @@ from vod_engine.studies.study import MAX_CONDITIONS
 
 UNNAMED, GIVEN = "all games", "as given"
 ASSUMED = "assumed; state them to compare with other games"
+PARTLY = "from the file, but a cost that nobody paid is assumed"
 Costs = Mapping[str, Sequence[float | str]] | Sequence[tuple[str, Sequence[float | str]]]
 """By the condition's name. Those under "" are for every other condition of their group size."""
 Kind = tuple[str, int]
 """A condition's name and a group size."""
-Stated = dict[Kind, Condition]
 
 
+@lru_cache(MAX_CONDITIONS)
 def standard_name(name: str) -> str:
     """The experiment's name for a condition such as "Asymmetric 1" or "asym1", or else its own."""
     bare = re.sub(r"[\W_]|vod", "", name.casefold())
@@ -35,49 +41,13 @@ def standard_name(name: str) -> str:
     return {"": UNNAMED, "combined": "combined condition"}.get(name, name)
 
 
-def _usual_payoffs(name: str, games: Sequence[Game]) -> tuple[Condition, str]:
-    experiment = {each.name: each for each in thesis_conditions(games[0].players)}
-    if name in experiment:
-        return experiment[name], "as in the 2016 experiment"
-    has_strong = any(game.strong is not None for game in games)
-    # A focal player stands out, but pays what the others do.
-    like = "asymmetric-1" if has_strong and not name.lower().startswith("focal") else "symmetric"
-    return experiment[like], ASSUMED
-
-
-def _strong_seat(game: Game, condition: Condition, source: str) -> int | None:
-    if condition.name.startswith("symmetric") and condition.strong is None:
-        return None
-    return condition.strong if game.strong is None and source == GIVEN else game.strong
-
-
-def _account(condition: Condition, source: str, games: Sequence[Game]) -> list[str]:
-    name, costs = quoted(condition.name), costs_text(condition.costs)
-    notes = [
-        f"Condition {name}: {counted(len(games), 'game')} with benefit {condition.benefit:g} and "
-        f"costs {costs} ({source})."
-    ]
-    unmarked = sum(game.strong is None for game in games)
-    if unmarked and condition.strong is not None:
-        result = "any player's solitary volunteering counts there"
-        if source == GIVEN:
-            result = f"the costs make it the player in seat {condition.strong + 1}"
-        notes.append(
-            f"No strong player is marked in {counted(unmarked, 'game')} of {name}, so {result}."
-        )
-    return notes
-
-
-def _by_kind(games: Sequence[Game]) -> dict[Kind, list[int]]:
-    """The games' positions, with the experiment's conditions first."""
+def _by_kind(games: Iterable[Game]) -> dict[Kind, list[Game]]:
+    """With the experiment's conditions first."""
     spelling: dict[str, str] = {}
-    standard = {
-        name: spelling.setdefault(standard_name(name).casefold(), standard_name(name))
-        for name in dict.fromkeys(game.condition for game in games)
-    }
     kinds = defaultdict(list)
-    for number, game in enumerate(games):
-        kinds[standard[game.condition], game.players].append(number)
+    for game in games:
+        name = standard_name(game.condition)
+        kinds[spelling.setdefault(name.casefold(), name), game.players].append(game)
     if len(kinds) > MAX_CONDITIONS:
         raise InputError(
             f"The games have {len(kinds):,} conditions, past the limit of {MAX_CONDITIONS}. "
@@ -87,18 +57,8 @@ def _by_kind(games: Sequence[Game]) -> dict[Kind, list[int]]:
     return {kind: kinds[kind] for kind in sorted(kinds, key=lambda k: usual.get(k[0], len(usual)))}
 
 
-def assign_conditions(
-    title_of_set: str,
-    games: Sequence[Game],
-    stated: Stated,
-    costs: Costs,
-    benefit: float | str | None,
-    notes: list[str],
-) -> Dataset:
-    """What the user gives comes first, then what the file states, then the experiment's payoffs."""
-    kinds = _by_kind(games)
-    sizes = Counter(name for name, _ in kinds)
-    given: dict[Kind, Sequence[float | str]] = {}
+def _given(costs: Costs) -> dict[Kind, Sequence[float | str]]:
+    given = {}
     for name, values in costs.items() if isinstance(costs, Mapping) else costs:
         if (kind := (name and standard_name(name).casefold(), len(values))) in given:
             whose = quoted(name) if name else f"groups of {len(values)}"
@@ -107,27 +67,65 @@ def assign_conditions(
                 "Keep one list, or put each condition's name before its own, as in cheap=10,50,50."
             )
         given[kind] = values
-    placed, conditions, unused = list(games), [], set(given)
-    assumed = []
-    for (name, size), numbers in kinds.items():
-        own = [games[number] for number in numbers]
+    return given
+
+
+def _unless_given(
+    name: str, games: list[Game], paid: Paid, notes: list[str]
+) -> tuple[Condition, str, list[int | None]]:
+    """The file's payoffs or else the experiment's, their source, and each game's strong seat."""
+    size, strong = games[0].players, [game.strong for game in games]
+    experiment = {each.name: each for each in thesis_conditions(size)}
+    scales = np.array([paid[game] for game in games])
+    if shown := shown_payoffs(name, size, scales):
+        # The cost that nobody paid may be the strong player's.
+        unequal = set(strong) != {None} or name.startswith("asymmetric")
+        if shown.whole or shown.condition.strong is not None or not unequal:
+            strong = [b if a is None else a for a, b in zip(strong, shown.strong, strict=True)]
+            usual = name in experiment and experiment[name].terms == shown.condition.terms
+            return shown.condition, "from the file" if shown.whole or usual else PARTLY, strong
+    if not np.isnan(scales).all():
+        notes.append(f"The payoffs do not show one benefit and its costs for {quoted(name)}.")
+    if name in experiment:
+        return experiment[name], "as in the 2016 experiment", strong
+    # A focal player stands out, but pays what the others do.
+    cheaper = set(strong) != {None} and not name.lower().startswith("focal")
+    return experiment["asymmetric-1" if cheaper else "symmetric"], ASSUMED, strong
+
+
+def assign_conditions(
+    set_name: str, paid: Paid, costs: Costs, benefit: float | str | None, notes: list[str]
+) -> Dataset:
+    """What the user gives comes first, then what the file states, then the experiment's payoffs."""
+    kinds, given = _by_kind(paid), _given(costs)
+    sizes = Counter(name for name, _ in kinds)
+    placed, conditions, assumed, unused = {}, [], [], set(given)
+    for (name, size), games in kinds.items():
         title = f"{name} ({size} players)" if sizes[name] > 1 else name
-        usual, source = _usual_payoffs(name, own)
-        if (name, size) in stated:
-            usual, source = stated[name, size], "from the file"
-        condition = replace(usual, name=title)
-        asked = [kind for each in (title, name, "") if (kind := (each.casefold(), size)) in given]
-        if asked:
+        condition, source, strong = _unless_given(name, games, paid, notes)
+        condition = replace(condition, name=title)
+        if asked := [k for each in (title, name, "") if (k := (each.casefold(), size)) in given]:
             condition, source = replace(condition, costs=checked_costs(given[asked[0]])), GIVEN
             unused -= set(asked)
         if benefit is not None:
             condition = replace(condition, benefit=float(BENEFIT.check(benefit)))
         conditions.append(condition)
-        assumed += [title] * (source == ASSUMED)
-        notes += _account(condition, source, own)
-        for number, game in zip(numbers, own, strict=True):
-            strong = _strong_seat(game, condition, source)
-            placed[number] = replace(game, condition=title, strong=strong)
+        assumed += [title] * (source in (ASSUMED, PARTLY))
+        notes.append(
+            f"Condition {quoted(title)}: {counted(len(games), 'game')} with benefit "
+            f"{condition.benefit:g} and costs {costs_text(condition.costs)} ({source})."
+        )
+        if condition.strong is None and title.startswith("symmetric"):
+            strong = [None] * len(games)
+        elif condition.strong is not None and (unmarked := strong.count(None)):
+            result = "any player's solitary volunteering counts there"
+            if source == GIVEN:
+                result = f"the costs make it the player in seat {condition.strong + 1}"
+                strong = [condition.strong if seat is None else seat for seat in strong]
+            where = f"{counted(unmarked, 'game')} of {quoted(title)}"
+            notes.append(f"No strong player is marked in {where}, so {result}.")
+        for game, seat in zip(games, strong, strict=True):
+            placed[game] = replace(game, condition=title, strong=seat)
     if unused:
         name, size = min(unused)
         raise InputError(
@@ -135,4 +133,6 @@ def assign_conditions(
             f"Give one cost a player for {listed([each.name for each in conditions])}, with groups "
             f"of {' and '.join(map(str, sorted({size for _, size in kinds})))}."
         )
-    return Dataset(title_of_set, tuple(placed), tuple(conditions), tuple(assumed))
+    return Dataset(
+        set_name, tuple(map(placed.__getitem__, paid)), tuple(conditions), tuple(assumed)
+    )

@@ -8,12 +8,11 @@ from pathlib import Path
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
 from vod_engine.base.text import encoding_of
-from vod_engine.data.delimited import Text
 from vod_engine.data.layouts import recognise_layout
 from vod_engine.data.limits import MAX_BYTES, check_bytes, unwatched
 from vod_engine.data.statistics import SPSS, STATA, read_statistics
 from vod_engine.data.table import Table
-from vod_engine.data.text import not_text, read_encoded
+from vod_engine.data.text import not_text, read_text
 from vod_engine.data.workbook import OLD_WORKBOOK, ZIP, read_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dta", ".sav", ".zsav")
@@ -70,17 +69,18 @@ def read_bytes(
             f"{name} is an R file (.rds, .RData) or another compressed file, which is not read. "
             'In R, save the table with write.csv(games, "games.csv"). Unpack any other file first.'
         )
-    if (codec := encoding or encoding_of(data)) is None:
-        raise not_text(name)
     try:
-        text = Text(name, data, codec)
-        text.lines()
+        codec = encoding or encoding_of(data) or "utf-8"
+        text = data.decode(codec)
     except LookupError as error:
         raise InputError(f"Unknown encoding {codec!r}. Give one such as windows-1250.") from error
-    table = read_encoded(text, progress)
-    if not (encoding or codec.startswith("utf") or data.isascii()):
+    except UnicodeError as error:
+        raise not_text(name) from error
+    table = read_text(text, name, progress)
+    if not (encoding or codec.lower().startswith("utf") or data.isascii()):
         table = table.noting(
             f"Took the text's encoding for {codecs.lookup(codec).name.replace('cp', 'Windows-')}. "
-            "If names look wrong, save the file as CSV UTF-8."
+            "If names look wrong, as Czech or Polish ones will, save the file as CSV UTF-8, or "
+            "give vod analyse a flag such as --encoding windows-1250."
         )
     return [table]

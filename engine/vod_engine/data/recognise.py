@@ -1,22 +1,16 @@
 """Works out which column has which role, and asks wherever there is more than one reading."""
 
-from vod_engine.data.choices import (
-    ask,
-    choice_columns,
-    find_decision,
-    free_columns,
-    named,
-    possible_columns,
-    rows_with_decision,
-)
-from vod_engine.data.groups import check_subgroups, settle_groups
+from vod_engine.data.candidates import ask, named, varied_columns
+from vod_engine.data.choices import find_decision
+from vod_engine.data.groups import check_one_game, check_subgroups, settle_groups
+from vod_engine.data.numbering import count, firsts, totals
 from vod_engine.data.pairs import settle_pairs
 from vod_engine.data.questions import OpenQuestion, TableError
 from vod_engine.data.roles import SINGLE, Roles, quoted
 from vod_engine.data.spelling import spelled
-from vod_engine.data.table import Table, combine, count, firsts, is_constant
+from vod_engine.data.table import Table
 from vod_engine.data.tidying import filled_down
-from vod_engine.data.wide import are_players, one_row_a_round, round_columns
+from vod_engine.data.wide import one_row_a_round, round_columns, settle_players
 from vod_engine.data.words import DECISIONS, key
 
 NONE = Roles(game="", condition="", strong="", person="", partner="", player="", rounds=())
@@ -37,55 +31,22 @@ def _settle(table: Table, roles: Roles, role: str) -> Roles:
     return roles.replace(**{role: names[0]})
 
 
-def _settle_players(table: Table, roles: Roles) -> Roles:
-    """In a table with no player column."""
-    names = [] if roles.decision or roles.players == () else choice_columns(table, roles)
-    sure = len(names) > 1 and are_players(table, roles, names)
-    meetings = count(table.combine(*roles.group, roles.round))
-    repeats = roles.game and roles.round and 1.5 * meetings < len(table)
-    if len(names) < 2 or (repeats and not sure):
-        if free := free_columns(table, roles):
-            raise ask(table, roles, "player", free)
-        raise TableError(table, roles, "no column is left for the players. Check the roles.")
-    if roles.strong and not (
-        is_constant(table.columns[roles.strong].codes, table.combine(*roles.group))
-        and not any(key(name).startswith("weak") for name in names)
-    ):
-        # Here "Strong" may head one player's choices.
-        names = [name for name in table.names if name in (roles.strong, *names)]
-        roles, sure = roles.replace(strong=None), False
-    if not sure:
-        problem = "which columns are players, and not a treatment or an outcome?"
-        raise OpenQuestion(table, roles, "players", names, problem)
-    return roles.replace(players=tuple(names))
-
-
-def _varied(table: Table, roles: Roles) -> list[str]:
-    return [name for name in possible_columns(table, roles) if len(table.columns[name].tally) > 1]
-
-
 def _settle_round(table: Table, roles: Roles) -> Roles:
     """A table may do without a round column, if nothing varies but the decision."""
     if roles.round is not None:
         return roles
-    varied = _varied(table, roles)
+    varied = varied_columns(table, roles)
     others = [name for name in varied if roles.choices or key(name) not in DECISIONS]
     if others and len(varied) > (not roles.choices):
         raise ask(table, roles, "round", [*others, ""])
     return roles.replace(round="")
 
 
-def _check_one_game(table: Table, roles: Roles) -> None:
-    """A table may do without a game column, unless one with no role might be it."""
-    candidates = _varied(table, roles)
-    player = table.combine(*roles.group, roles.player)
-    if roles.round and count(combine(player, table.combine(roles.round))) == len(table):
-        candidates = [
-            name for name in candidates
-            if roles.player and is_constant(table.columns[name].codes, player)
-        ]  # fmt: skip
-    if candidates:
-        raise ask(table, roles, "game", [*candidates, ""])
+def _parts_with_decision(table: Table, roles: Roles) -> tuple[Table, Roles]:
+    """Without the z-Tree treatments and oTree apps that are something else, such as a quiz."""
+    decision = roles.decision or find_decision(table, settle_groups(table, roles))
+    played = totals(table.columns[decision].filled, table.combine(table.known.part)) > 0
+    return table.take(played) if played.any() else table, roles.replace(decision=decision)
 
 
 def _check_single_roles(table: Table, roles: Roles) -> None:
@@ -106,21 +67,14 @@ def find_roles(table: Table, given: Roles) -> tuple[Table, Roles]:
     if roles.players:
         same = roles.player and roles.player == roles.game
         roles = roles.replace(decision="", game="" if same else roles.game)
-    if table.layout and roles.player and not roles.players:
-        roles = roles.replace(
-            decision=roles.decision or find_decision(table, settle_groups(table, roles))
-        )
-        table = rows_with_decision(table, roles)
+    elif table.layout and roles.player:
+        table, roles = _parts_with_decision(table, roles)
     for role in ("round", "condition", "strong"):
         roles = _settle(table, roles, role)
     roles = settle_groups(table, roles)
     if not table.layout:
-        players = named(table, roles, "player")
-        table = filled_down(
-            table,
-            filter(None, [*roles.group, roles.round, roles.player, *players]),
-            roles.condition,
-        )
+        placing = [*roles.group, roles.round, roles.player, *named(table, roles, "player")]
+        table = filled_down(table, filter(None, placing), roles.condition)
     if not roles.players:
         roles = _settle(table, roles, "player")
     if roles.rounds is None and not (roles.round or roles.choices):
@@ -129,14 +83,14 @@ def find_roles(table: Table, given: Roles) -> tuple[Table, Roles]:
     if roles.rounds:
         table, roles = one_row_a_round(table, roles)
     if not (roles.player or roles.players):
-        roles = _settle_players(table, roles)
+        roles = settle_players(table, roles)
     if not roles.players:
         roles = _settle(table, roles, "person")
     roles = _settle_round(table, roles)
     decision = "" if roles.players else roles.decision or find_decision(table, roles)
     roles = settle_pairs(table, roles.replace(decision=decision))
-    if not (roles.partner or (roles.players and roles.player)):
+    if not roles.in_pairs:
         if roles.game is None:
-            _check_one_game(table, roles)
+            check_one_game(table, roles)
         check_subgroups(table, roles, given)
     return table, roles.over(NONE.replace(players=()))

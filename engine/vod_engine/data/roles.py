@@ -115,6 +115,11 @@ class Roles:
         """The columns that hold the decisions."""
         return self.players or self.columns_of("decision")
 
+    @property
+    def in_pairs(self) -> bool:
+        """Whether each row is one person's, and names the partner or holds the partner's choice."""
+        return bool(self.player and (self.partner or self.players))
+
 
 def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:59]}…")

@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from vod_engine.base.errors import InputError
+from vod_engine.data.column import Column
 from vod_engine.data.limits import check_size
 from vod_engine.data.roles import Roles
-from vod_engine.data.table import Table, text_column
+from vod_engine.data.table import Table
 from vod_engine.games.game import PLAYERS
 
 NOBODY, UNKNOWN = 0, -1
@@ -51,12 +52,12 @@ def read_sequence(text: str, players: int | None = None, name: str = "Typed sequ
         raise InputError(f"The sequence has a player {sole.max()}, but the group has only {size}.")
     game = np.repeat(np.arange(len(games)), [len(each) for each in games])
     seats = {
-        f"Player {seat}": text_column(np.where(sole == UNKNOWN, -1, sole == seat), "DC")
+        f"Player {seat}": Column.of("DC", np.where(sole == UNKNOWN, -1, sole == seat))
         for seat in range(1, size + 1)
     }
     return Table(
         name,
-        {"game": text_column(game, range(1, len(games) + 1))} | seats,
+        {"game": Column.of(range(1, len(games) + 1), game)} | seats,
         np.arange(1, len(sole) + 1),
         "a sequence of sole volunteers",
         Roles(game="game", round="", players=tuple(seats)),

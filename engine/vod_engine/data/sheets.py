@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from vod_engine.base.errors import InputError, unknown
-from vod_engine.data.choices import is_two_valued, possible_columns
+from vod_engine.data.candidates import is_two_valued, possible_columns
 from vod_engine.data.roles import Roles, listed
 from vod_engine.data.table import Table
 from vod_engine.data.wide import ROUND_STEM

@@ -1,10 +1,12 @@
 """Finds the columns that a user means."""
 
 import re
+from collections.abc import Sequence
 
+from vod_engine.data.column import clean
 from vod_engine.data.questions import OpenQuestion
 from vod_engine.data.roles import SEVERAL, SINGLE, Roles, quoted
-from vod_engine.data.table import Table, clean
+from vod_engine.data.table import Table
 from vod_engine.data.words import numbered
 
 
@@ -50,3 +52,13 @@ def own_roles(table: Table, roles: Roles) -> Roles:
     """Without the columns that were made in reshaping the table."""
     made = [role for role in SINGLE if getattr(roles, role) not in (None, "", *table.names)]
     return roles.replace(**dict.fromkeys(made, ""))
+
+
+def shared_roles(tables: Sequence[Table], roles: Roles) -> list[Roles]:
+    """A column that only some of the tables have applies to those alone."""
+    each = [roles] * len(tables)
+    for role in (*SINGLE, *SEVERAL):
+        has = [all(find_column(table, n) for n in roles.columns_of(role)) for table in tables]
+        if any(has):
+            each = [r if ok else r.replace(**{role: None}) for r, ok in zip(each, has, strict=True)]
+    return each

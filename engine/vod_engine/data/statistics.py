@@ -3,18 +3,17 @@
 import io
 import re
 import warnings
+from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
-import numpy as np
-
-from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
-from vod_engine.data.limits import as_input_error, check_size
-from vod_engine.data.table import Coder, Column, Table, column_names
+from vod_engine.data.limits import as_input_error, check_size, chunk_rows
+from vod_engine.data.table import Table, table_of
 
 STATA, SPSS = re.compile(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01"), (b"$FL2", b"$FL3")
-CELLS_A_READ = 2_000_000
+SPSS_CELLS_A_READ = 2_000_000
 
 
 class _Yielding(io.BytesIO):
@@ -25,38 +24,45 @@ class _Yielding(io.BytesIO):
 
 
 def read_statistics(name: str, data: bytes, progress: Progress) -> Table:
+    import pandas as pd
     import pyreadstat
 
     is_spss = data.startswith(SPSS)
 
     def read(**options: Any) -> Any:
-        kind = "an SPSS file" if is_spss else "a Stata file"
         reader = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
-        with as_input_error(name, kind), warnings.catch_warnings(action="ignore"):
-            return reader(
-                _Yielding(data), output_format="dict", disable_datetime_conversion=True, **options
-            )
+        return reader(_Yielding(data), disable_datetime_conversion=True, **options)
 
-    about = read(metadataonly=True)[1]
-    variables = about.column_names
-    check_size(name, about.number_rows or 0, len(variables))
-    coders = [Coder() for _ in variables]
-    parts: list[list[Array]] = [[] for _ in variables]
-    rows, step = 0, max(CELLS_A_READ // max(len(variables), 1), 1)
-    # An SPSS file need not say how many rows it has, so read until a step comes up short.
-    while variables and rows % step == 0 and rows != about.number_rows:
-        progress(rows, max(about.number_rows or 0, rows + 1))
-        cells, labelled = read(row_offset=rows, row_limit=step)
-        if not (found := len(cells[variables[0]])):
-            break
-        rows += found
-        check_size(name, rows, len(variables))
-        for variable, coder, own in zip(variables, coders, parts, strict=True):
-            labels = {None: "", **labelled.variable_value_labels.get(variable, {})}
-            codes = (coder[labels.get(cell, cell)] for cell in cells[variable])
-            own.append(np.fromiter(codes, np.int32))
-    if not rows:
+    def chunks(width: int) -> Iterator[pd.DataFrame]:
+        if not is_spss:
+            # pandas is three times as quick, but refuses labels of which one is repeated.
+            yield from pd.read_stata(
+                io.BytesIO(data), convert_categoricals=False, convert_dates=False,
+                chunksize=4 * chunk_rows(width),
+            )  # fmt: skip
+            return
+        # An SPSS file need not say how many rows it has, so read until nothing is left.
+        step = max(SPSS_CELLS_A_READ // max(width, 1), 1)
+        for first in count(0, step):
+            yield (chunk := read(row_offset=first, row_limit=step)[0])
+            if len(chunk) < step:
+                return
+
+    def labelled(about: Any) -> Iterator[pd.DataFrame]:
+        done = 0
+        for chunk in chunks(about.number_columns):
+            done += len(chunk)
+            progress(done, max(about.number_rows or 0, done, 1))
+            for variable, labels in about.variable_value_labels.items():
+                cells = chunk[variable]
+                chunk[variable] = cells.map({v: labels.get(v, v) for v in cells.unique()})
+            yield chunk
+
+    kind = "an SPSS file" if is_spss else "a Stata file"
+    with as_input_error(name, kind), warnings.catch_warnings(action="ignore"):
+        about = read(metadataonly=True)[1]
+        check_size(name, about.number_rows or 0, about.number_columns)
+        table = table_of(name, about.column_names, labelled(about))
+    if not len(table):
         raise InputError(f"{name} has no observations. Export the data again.")
-    columns = (Column(np.concatenate(own), c.texts) for own, c in zip(parts, coders, strict=True))
-    named = dict(zip(column_names(variables), columns, strict=True))
-    return Table(name, named, np.arange(1, rows + 1))
+    return table

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from vod_engine.base.numbers import readings
+from vod_engine.data.column import EMPTY, Column
 from vod_engine.data.roles import listed
-from vod_engine.data.table import EMPTY, Column, Table
+from vod_engine.data.table import Table
 from vod_engine.data.words import DEFECTS, MISSING_WORDS, VOLUNTEERS
 
 MOST_LABEL_ROWS = 3
@@ -19,7 +20,7 @@ def _is_plain(cell: str) -> bool:
 def _holds_labels(table: Table) -> bool:
     """Whether the first row has words that never recur, some above numbers or choices."""
     filled = [own for own in table.columns.values() if own[0].casefold() not in MISSING_WORDS]
-    if any(readings(own[0]) or (own.codes[1:] == own.codes[0]).any() for own in filled):
+    if any(readings(own[0]) for own in filled) or any(c.tally.get(c[0], 0) > 1 for c in filled):
         return False
     below = (MOST_LABEL_ROWS, -1)
     return sum(not _is_plain(c[0]) and any(_is_plain(c[n]) for n in below) for c in filled) > 1

@@ -2,20 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from vod_engine.data.choices import choice_columns, free_columns
+from vod_engine.data.candidates import ask, choice_columns, free_columns
+from vod_engine.data.column import Column, stack
 from vod_engine.data.limits import check_size
-from vod_engine.data.questions import OpenQuestion
+from vod_engine.data.numbering import count
+from vod_engine.data.questions import OpenQuestion, TableError
 from vod_engine.data.roles import Roles
-from vod_engine.data.table import ABSENT, Column, Table, is_constant, stack, text_column
-from vod_engine.data.words import NAMES, SPOKEN, VOLUNTEERS, key, numbered
+from vod_engine.data.table import Table
+from vod_engine.data.words import NAMES, PAYOFFS, SPOKEN, VOLUNTEERS, key, numbered
 
 ROUND_STEM = re.compile(rf"({'|'.join(NAMES['round'])}|(?<![a-z])(r|rd|t))[\W_]*#")
-ROUND_MADE, PLAYER_MADE = "(the column's round)", "(the row's player)"
+ROUND_MADE, PLAYER_MADE = "(the column's round)", "(the player)"
 FEWEST_ROUNDS = 4
 
 
@@ -30,24 +32,36 @@ def _is_series(names: Sequence[str]) -> bool:
     return max(letters) - min(letters) == len(names) - 1
 
 
-def are_players(table: Table, roles: Roles, names: Sequence[str]) -> bool:
-    """Whether nothing else can be meant. A column of 0 and 1 may be a treatment or an outcome."""
-    if _is_series(names):
-        return True
-    columns = [table.columns[name] for name in names]
-    if not all(column.among(SPOKEN).any() for column in columns):
+def _are_people(table: Table, roles: Roles, names: Sequence[str]) -> bool:
+    """Whether all hold such as C and D, and none is fixed in each game or sums up the others."""
+    if not all(table.columns[name].among(SPOKEN).any() for name in names):
         return False
-    if len(names) == 2:
-        return True
-    game = table.combine(*roles.group)
-    said = np.array([column.among(VOLUNTEERS) for column in columns])
-    total = said.sum(axis=0)
-    for column, own in zip(columns, said, strict=True):
-        rest = total - own
-        sums_up = own.any() and ((own == (rest > 0)).all() or (own == (rest == 1)).all())
-        if sums_up or (len(column.tally) > 1 and is_constant(column.codes, game)):
-            return False
-    return True
+    said = np.array([table.columns[name].among(VOLUNTEERS) for name in names])
+    return len(names) == 2 or not any(
+        (own.any() and ((own == (rest > 0)).all() or (own == (rest == 1)).all()))
+        or (table.columns[name].variety > 1 and table.is_fixed(name, *roles.group))
+        for name, own, rest in zip(names, said, said.sum(axis=0) - said, strict=True)
+    )
+
+
+def settle_players(table: Table, roles: Roles) -> Roles:
+    """In a table with no player column. A column of 0 and 1 may be a treatment or an outcome."""
+    names = [] if roles.decision or roles.players == () else choice_columns(table, roles)
+    sure = len(names) > 1 and (_is_series(names) or _are_people(table, roles, names))
+    meetings = count(table.combine(*roles.group, roles.round))
+    if len(names) < 2 or (roles.game and roles.round and 1.5 * meetings < len(table) and not sure):
+        if free := free_columns(table, roles):
+            raise ask(table, roles, "player", free)
+        raise TableError(table, roles, "no column is left for the players. Check the roles.")
+    beside_weak = any(key(name).startswith("weak") for name in names)
+    if roles.strong and (beside_weak or not table.is_fixed(roles.strong, *roles.group)):
+        # Here "Strong" may head one player's choices.
+        names = [name for name in table.names if name in (roles.strong, *names)]
+        roles, sure = roles.replace(strong=None), False
+    if not sure:
+        problem = "which columns are players, and not a treatment or an outcome?"
+        raise OpenQuestion(table, roles, "players", names, problem)
+    return roles.replace(players=tuple(names))
 
 
 def round_columns(table: Table, roles: Roles) -> tuple[str, ...]:
@@ -79,26 +93,42 @@ def round_columns(table: Table, roles: Roles) -> tuple[str, ...]:
     )  # fmt: skip
 
 
+def melted(
+    table: Table, roles: Roles, names: Sequence[str], kept: Collection[str]
+) -> tuple[Table, Roles]:
+    """The table once for each of `names`, end to end, with their choices in one column.
+
+    As many columns of payoffs go with them. Whether they belong to the choices is checked later.
+    """
+    check_size(table.name, len(table) * len(names), len(kept) + 3)
+    paid = [n for n in free_columns(table, roles) if n not in kept and PAYOFFS.match(key(n))]
+    decision = f"{names[0]}..{names[-1]}"
+    made = {decision: names} | ({"payoff": paid} if len(paid) == len(names) else {})
+    long = replace(table, columns={name: table.columns[name] for name in kept})
+    long = long.take(np.tile(np.arange(len(table)), len(names)))
+    columns = {name: stack([table.columns[n] for n in own]) for name, own in made.items()}
+    return long.with_columns(columns), roles.replace(decision=decision, players=())
+
+
 def one_row_a_round(table: Table, roles: Roles) -> tuple[Table, Roles]:
     """From a row for each player and a column for each round."""
-    names = roles.columns_of("rounds")
+    names, rows = roles.columns_of("rounds"), np.arange(len(table))
     numbers = [numbered(name)[1] for name in names]
     if None in numbers or len(set(numbers)) < len(names):
         numbers = list(range(1, len(names) + 1))
-    # The other columns of each round, such as its payoff, would only be mistaken for something.
-    kept = {
-        name: column for name, column in table.columns.items()
-        if name not in names and (name in roles.columns or numbered(name)[1] not in numbers)
-    }  # fmt: skip
-    check_size(table.name, len(table) * len(names), len(kept) + 3)
-    round, row = np.divmod(np.arange(len(table) * len(names)), len(table))
-    decision = f"{names[0]}..{names[-1]}"
-    made = {
-        ROUND_MADE: text_column(round, numbers),
-        decision: stack([table.columns[name] for name in names]),
-    }
     if not roles.player:
-        made[PLAYER_MADE] = Column(row + ABSENT + 1, [""] * (len(table) + ABSENT + 1))
-    long = replace(table, columns=kept).take(row).with_columns(made)
-    player = roles.player or PLAYER_MADE
-    return long, roles.replace(round=ROUND_MADE, decision=decision, player=player, players=())
+        table = table.with_columns({PLAYER_MADE: Column.of(rows + 1, rows)})
+        roles = roles.replace(player=PLAYER_MADE)
+    # The other columns of each round would only be mistaken for something.
+    kept = [n for n in table.names if n in roles.columns or numbered(n)[1] not in numbers]
+    long, roles = melted(table, roles, names, [name for name in kept if name not in names])
+    round = Column.of(numbers, np.arange(len(long)) // len(table))
+    return long.with_columns({ROUND_MADE: round}), roles.replace(round=ROUND_MADE)
+
+
+def one_row_a_player(table: Table, roles: Roles) -> tuple[Table, Roles]:
+    """From a row for each round and a column for each player."""
+    names = roles.choices
+    long, roles = melted(table, roles, names, [n for n in roles.columns if n not in names])
+    who = Column.of(names, np.arange(len(long)) // len(table))
+    return long.with_columns({PLAYER_MADE: who}), roles.replace(player=PLAYER_MADE, players=names)

@@ -25,13 +25,16 @@ NAMES = {
     "part": _words("part supergame match"),
     "person": PERSONS,
     "partner": _words("partner opponent opp other coplayer counterpart partnercode"),
-    "payoff": _words("payoff payoffs profit points earning earnings"),
 }
 SURE_DECISIONS = _words("volunteer volunteered isvolunteer")
 DECISIONS = SURE_DECISIONS + _words(
     "decision dec choice action move cooperate cooperated cooperation coop entscheidung wahl keuze"
 )
 RECOGNISED = frozenset(DECISIONS).union(*NAMES.values())
+PAYOFFS = re.compile(
+    r"^(?!.*(total|cumul|sum|gesamt))"
+    r".*(pay|profit|points|earn|income|score|gewinn|punkte|auszahlung|punten|gain)"
+)
 OUTCOMES = re.compile(
     r"payoffs?$|(total)?profit$|points$|earnings?$|total$|sum$|success$|outcome$|result$"
     r"|(num|n)?volunteers$|time(d?out|.*ok)?$|participate$|leavestage$|(last)?clientnumber$"

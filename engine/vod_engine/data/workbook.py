@@ -4,13 +4,11 @@ import csv
 import io
 import re
 import zipfile
-from collections import defaultdict
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
-from vod_engine.data.delimited import ROWS_A_CHUNK
 from vod_engine.data.limits import as_input_error, check_bytes, check_size
 from vod_engine.data.roles import quoted
 from vod_engine.data.table import Table
@@ -20,6 +18,8 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 ZIP, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+LARGE = 25_000
+"""A sheet with so many rows is no page of notes."""
 
 
 def _check_unpacked(name: str, data: bytes) -> None:
@@ -34,28 +34,16 @@ def _check_unpacked(name: str, data: bytes) -> None:
                 check_size(name, int(corner[2]), width)
 
 
-def _sheet_text(sheet: "CalamineSheet", has_merges: bool, progress: Progress) -> str:
-    """Tab-separated, with a cell that is merged down a column repeated in each of its rows."""
-    left = sheet.start[1] if sheet.start else 0
-    merged = defaultdict(list)
-    for (top, column), (bottom, last) in (has_merges and sheet.merged_cell_ranges) or ():
-        if column == last and 0 <= column - left < sheet.width:
-            for number in range(top + 1, min(bottom, sheet.total_height) + 1):
-                merged[number].append(column - left)
+def _sheet_text(sheet: "CalamineSheet", progress: Progress) -> str:
+    if sheet.width == 1:
+        # Separated text that a spreadsheet opened without splitting it.
+        return "".join(f"{cell}\n" for (cell,) in sheet.iter_rows())
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t")
-    above: list[Any] = []
     for number, row in enumerate(sheet.iter_rows()):
-        for column in merged.get(number, ()):
-            row[column] = above[column]
-        if sheet.width == 1:
-            # Separated text that a spreadsheet opened without splitting it.
-            text.write(f"{row[0]}\n")
-        else:
-            writer.writerow(row)
-        if number % ROWS_A_CHUNK == 0:
+        writer.writerow(row)
+        if number % LARGE == 0:
             progress(0, 1)
-        above = row
     return text.getvalue()
 
 
@@ -67,18 +55,16 @@ def read_workbook(name: str, data: bytes, progress: Progress) -> list[Table]:
             _check_unpacked(name, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        # calamine cannot list the merged cells of an OpenDocument file.
-        merges = b"mimetypeapplication/vnd.oasis" not in data[:100]
-        sheets = [book.get_sheet_by_name(own, load_merged_cells=merges) for own in shown]
+        sheets = [book.get_sheet_by_name(own, load_merged_cells=False) for own in shown]
         sheets = [sheet for sheet in sheets if sheet.height]
     tables, errors = [], {}
     for sheet in sheets:
-        text = _sheet_text(sheet, merges, progress)
+        text = _sheet_text(sheet, progress)
         try:
             own = f"{name}, sheet {sheet.name}" if len(sheets) > 1 else name
             tables.append(replace(read_text(text, own, progress), book=name, sheet=sheet.name))
         except InputError as error:
-            if sheet.height > ROWS_A_CHUNK:
+            if sheet.height > LARGE:
                 raise
             errors[sheet.name] = error
     if not tables:

@@ -1,19 +1,23 @@
 """z-Tree's session files, in which many tables and their repeated headers share one text."""
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
-from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError, counted
 from vod_engine.base.progress import Progress
-from vod_engine.data.limits import check_size
+from vod_engine.base.tables import csv_lines
+from vod_engine.data.delimited import lines_of, read_records, read_rows
+from vod_engine.data.limits import unwatched
 from vod_engine.data.roles import Roles
-from vod_engine.data.table import Coder, Column, Table, clean, column_names, stack_tables
+from vod_engine.data.table import Table, stack_tables
 
 SESSION, TREATMENT = "z-Tree session", "z-Tree treatment"
-ROWS_A_CHUNK, CELLS_A_CHUNK = 5_000, 20_000
+ROLES = Roles("Group", "Period", "Subject", session=(SESSION,), part=TREATMENT)
+PRACTICE = re.compile(r"0(\.0)?|-.*")
 
 
 def _is_header(row: list[str], *tables: str) -> bool:
@@ -24,64 +28,30 @@ def is_ztree(head: list[list[str]]) -> bool:
     return any(_is_header(row, "globals", "subjects") for row in head)
 
 
-class _Block:
-    """The lines under one header, wherever in the file it is repeated."""
-
-    def __init__(self, header: tuple[str, ...]) -> None:
-        self.names = column_names([SESSION, TREATMENT, "", *header])
-        self.coders = {n: Coder() for n, cell in enumerate(("s", "t", "", *header)) if cell}
-        self.parts: dict[int, list[Array]] = {number: [] for number in self.coders}
-        self.waiting: list[str] = []
-        self.rows: list[int] = []
-
-    def add(self, number: int, row: list[str]) -> None:
-        width = len(self.names)
-        self.waiting += row if len(row) == width else (row + [""] * width)[:width]
-        self.rows.append(number)
-        if len(self.waiting) > CELLS_A_CHUNK:
-            self._encode()
-
-    def _encode(self) -> None:
-        for number, coder in self.coders.items():
-            cells = self.waiting[number :: len(self.names)]
-            self.parts[number].append(np.fromiter(map(coder.__getitem__, cells), np.int32))
-        self.waiting = []
-
-    def table(self) -> Table:
-        self._encode()
-        columns = {
-            self.names[number]: Column(np.concatenate(self.parts[number]), coder.texts)
-            for number, coder in self.coders.items()
-        }
-        return Table("", columns, np.array(self.rows))
-
-
-def read_ztree(name: str, records: Iterable[list[str]], progress: Progress) -> Table:
-    blocks: dict[tuple[str, ...], _Block] = {}
-    block, practice = None, 0
-    for number, row in enumerate(records, 1):
-        if number % ROWS_A_CHUNK == 0:
-            check_size(name, number, len(row))
-            progress(0, 1)
+def read_ztree(name: str, data: bytes, separator: str, progress: Progress) -> Table:
+    """The lines under each header, wherever it is repeated, are read as a text of their own."""
+    blocks: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
+    header: tuple[str, ...] = ()
+    lines, practice = lines_of(data), 0
+    for number, row in enumerate(read_records(lines, separator), 1):
+        if number % 5000 == 0:
+            progress(lines.buffer.tell(), len(data))
         if len(row) < 4 or row[2].strip() != "subjects":
             continue
-        if row[3].isdigit() and row[3] != "0":
-            if block:
-                block.add(number, row)
-        elif _is_header(row, "subjects"):
-            header = ("Period", *(cell.strip() for cell in row[4:]))
-            block = blocks[header] = blocks.get(header) or _Block(header)
-        elif clean(row[3]) == "0" or row[3].startswith("-"):
+        if _is_header(row, "subjects"):
+            header = (SESSION, TREATMENT, "Period", *takewhile(bool, map(str.strip, row[4:])))
+        elif PRACTICE.fullmatch(row[3].strip()):
             practice += 1
-        elif block:
-            block.add(number, row)
-    tables = [block.table() for block in blocks.values() if block.rows]
-    if not tables:
+        elif header:
+            cells = row[:2] + row[3:] + [""] * len(header)
+            blocks[header][number] = csv_lines([cells[: len(header)]])
+    if not blocks:
         raise InputError(f"{name} is a z-Tree file with no subjects table. Open another session's.")
-    table = replace(
-        stack_tables(name, tables),
-        layout="a z-Tree file",
-        known=Roles("Group", "Period", "Subject", session=(SESSION,), part=TREATMENT),
-    )
+    tables = [
+        read_rows(name, "".join(block.values()).encode(), ",", list(header), unwatched)
+        for header, block in blocks.items()
+    ]
+    rows = np.array([number for block in blocks.values() for number in block])
+    table = replace(stack_tables(name, tables), rows=rows, layout="a z-Tree file", known=ROLES)
     note = f"Left out {counted(practice, 'row')} of practice periods, numbered below 1."
     return table.noting(note) if practice else table

@@ -50,10 +50,10 @@ def test_a_copy_of_a_sheet_does_not_count_twice(lab, tmp_path):
         read_games(workbook(tmp_path / "c.xlsx", raw=lab.long, tidy=lab.long[::-1]))
 
 
-@pytest.mark.parametrize("cells", [statistics.CELLS_A_READ, 160, 28])
+@pytest.mark.parametrize("cells", [statistics.SPSS_CELLS_A_READ, 160, 28])
 @pytest.mark.parametrize("packing", [{}, {"compress": True}, {"row_compress": True}], ids=str)
 def test_spss_with_labels_and_missing_values(lab, tmp_path, monkeypatch, packing, cells):
-    monkeypatch.setattr(statistics, "CELLS_A_READ", cells)
+    monkeypatch.setattr(statistics, "SPSS_CELLS_A_READ", cells)
     table = lab.long.assign(choice=2 - lab.long.choice)
     table.loc[4, "choice"], lab.actions[0, 1, 1] = 99, -1
     pyreadstat.write_sav(
@@ -96,6 +96,11 @@ def test_windows_code_pages(lab, encoding, names, recognised):
     if not recognised:
         result = interpret(read_bytes(data.encode(encoding), "class.csv", encoding=encoding))
     assert result.data.games[0].names == names
+
+
+def test_utf_8_is_not_taken_for_a_code_page():
+    text = "Sessie één\n\nRound;Joël;Anaïs;Sanne\n" + "".join(f"{n};C;D;D\n" for n in range(1, 20))
+    assert read_bytes(text.encode(), "class.csv")[0].names[1:3] == ["Joël", "Anaïs"]
 
 
 def test_a_failure_to_decode_names_the_encoding():

@@ -28,12 +28,12 @@ TEXTS = {
     + "".join(f"t{g},{g},{r},{s},{int(s == 1)},{c}\n" for g, r, s, c in TURNS),
     "wide": "Title\n\nGroup;Round;Al;Bo;Cy\n"
     "1;1;C;D;D\n1;2;D;C;D\n1;3;D;D;C\n2;1;C;C;D\n2;2;D;C;D\n",
-    "otree": "participant.code,player.id_in_group,player.x,group.id_in_subsession,"
+    "otree": "participant.code,player.id_in_group,player.move,group.id_in_subsession,"
     "subsession.round_number,session.code,session.is_demo\n"
     + "".join(f"p{g}{s},{s},{c},{g},{r},s,0\n" for g, r, s, c in TURNS),
-    "all apps": "participant.code,session.code,a.1.player.x,a.1.group.id_in_subsession,"
-    "a.2.player.x,a.2.group.id_in_subsession\np,s,1,1,0,1\nq,s,0,1,1,1\n",
-    "ztree": "s\t1\tsubjects\tPeriod\tSubject\tGroup\tX\t\n"
+    "all apps": "participant.code,session.code,a.1.player.move,a.1.group.id_in_subsession,"
+    "a.2.player.move,a.2.group.id_in_subsession\np,s,1,1,0,1\nq,s,0,1,1,1\n",
+    "ztree": "s\t1\tsubjects\tPeriod\tSubject\tGroup\tMove\t\n"
     + "".join(f"s\t1\tsubjects\t{r}\t{3 * g + s}\t{g}\t{c}\t\n" for g, r, s, c in TURNS),
     "own": "round,player,action,payoff,cost,strong,condition\n"
     + "".join(f"{r},{s},{'DC'[c]},30,50,0,own\n" for _, r, s, c in TURNS[:12]),

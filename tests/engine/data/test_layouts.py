@@ -44,7 +44,7 @@ def otree(session="s1", demo=0, played=True):
             "participant.visited": 1,
             "player.id_in_group": SEAT,
             "player.payoff": 80 - 50 * ACTIONS.ravel(),
-            "player.steps_up": ACTIONS.ravel() if played else None,
+            "player.volunteered": ACTIONS.ravel() if played else None,
             "player.is_student": SEAT % 2,
             "group.id_in_subsession": GAME,
             "subsession.round_number": ROUND,
@@ -91,7 +91,7 @@ def test_otree_sessions_are_apart_and_only_real_play_counts():
     table = read_text(pd.concat(sessions).sample(frac=1, random_state=2).to_csv(index=False))
     result = interpret([table])
     assert actions(result.data) == ACTIONS.tolist() * 2
-    assert result.roles[0].decision == "player.steps_up"
+    assert result.roles[0].decision == "player.volunteered"
     assert "Left out 2 games played in demo sessions." in result.notes
     assert any(note.startswith("Left out 2 unplayed games") for note in result.notes)
     assert "participant.label" not in table.names
@@ -105,7 +105,12 @@ def test_otree_sessions_are_apart_and_only_real_play_counts():
 
 
 def all_apps():
-    fields = ["player.id_in_group", "player.steps_up", "group.id_in_subsession", "group.treatment"]
+    fields = [
+        "player.id_in_group",
+        "player.volunteered",
+        "group.id_in_subsession",
+        "group.treatment",
+    ]
     long = otree().assign(**{"group.treatment": "Asym 2"})
     wide = long.pivot(index="participant.code", columns="subsession.round_number", values=fields)
     wide.columns = [f"vod.{round}.{field}" for field, round in wide.columns]
@@ -114,7 +119,9 @@ def all_apps():
     return wide.assign(**extra, **{"quiz.1.player.right": [0, 1] * 3}).to_csv()
 
 
-@pytest.mark.parametrize("decision", [None, "steps_up", "player.steps_up", "vod.1.player.steps_up"])
+@pytest.mark.parametrize(
+    "decision", [None, "volunteered", "player.volunteered", "vod.1.player.volunteered"]
+)
 def test_otree_all_apps(decision):
     result = pasted(all_apps(), decision=decision)
     assert actions(result.data) == ACTIONS.tolist()
@@ -124,7 +131,7 @@ def test_otree_all_apps(decision):
 
 def test_two_otree_exports_of_one_session_are_refused():
     tables = [read_text(all_apps(), "wide.csv"), read_text(otree().to_csv(index=False), "app.csv")]
-    with pytest.raises(InputError, match=r"app\.csv: game 's1 / 1' is also in wide\.csv"):
+    with pytest.raises(InputError, match=r"app\.csv: session 's1' is also in wide\.csv"):
         interpret(tables)
 
 
@@ -175,7 +182,7 @@ def test_stata_like_the_public_file(tmp_path, version):
     assert [game.strong for game in data.games] == [1, 1]
     assert data.conditions == (
         Condition("asymmetric-1", (30, 50, 50)),
-        Condition("focal point", (50, 50, 50)),
+        Condition("focal point", (50, 50, 50), focal=1),
     )
 
 
@@ -210,7 +217,7 @@ def test_an_opendocument_sheet(tmp_path):
 
 
 def test_several_files_keep_their_groups_apart_and_are_asked_about_in_turn():
-    coded = LONG.assign(choice=2 - LONG.choice).rename(columns={"choice": "pick"})
+    coded = LONG.assign(choice=2 - LONG.choice).rename(columns={"choice": "move"})
     texts = {"a": LONG, "b": coded, "c": coded}
     tables = [read_text(table.to_csv(index=False), name) for name, table in texts.items()]
     with pytest.raises(OpenQuestion) as asked:
@@ -221,7 +228,7 @@ def test_several_files_keep_their_groups_apart_and_are_asked_about_in_turn():
     assert [game.label for game in result.data.games][1:3] == ["a / 2", "b / 1"]
     assert actions(interpret(tables, result.roles).data) == ACTIONS.tolist() * 3
     assert (
-        actions(interpret(tables, Roles(decision="pick", volunteer=1)).data) == ACTIONS.tolist() * 3
+        actions(interpret(tables, Roles(decision="move", volunteer=1)).data) == ACTIONS.tolist() * 3
     )
 
 
@@ -279,5 +286,5 @@ def test_exported_decisions_read_back_and_formulas_stay_text(tmp_path):
         ("=1+1 (3 players)", "-g", 1, ("=A1", "@Bo", "Cy")),
         ("=1+1 (2 players)", "h", 0, ("=A1", "@Bo")),
     ]
-    assert again.conditions[0].terms == (33, (5, 20, 20))
+    assert again.conditions[0].terms[:2] == (33, (5, 20, 20))
     assert again.assumed == data.assumed == ("=1+1 (2 players)",)

@@ -21,7 +21,7 @@ def long(games=2, rounds=9, players=3):
     """Everyone takes a turn."""
     game, round, seat = (index.ravel() for index in np.indices((games, rounds, players)))
     columns = {"game": game + 1, "round": round + 1, "player": seat + 1}
-    return pd.DataFrame(columns | {"x": (round % players == seat) * 1}).astype(object)
+    return pd.DataFrame(columns | {"move": (round % players == seat) * 1}).astype(object)
 
 
 def read(table, costs=None, **roles):
@@ -49,45 +49,48 @@ def test_every_group_size(players):
 @pytest.mark.parametrize("players", [1, 13])
 def test_other_group_sizes_are_refused(players):
     with pytest.raises(TableError, match=rf"game '1' \(row 2\) has {players} player"):
-        read(long(players=players), decision="x")
+        read(long(players=players), decision="move")
 
 
 def test_two_plausible_decisions_are_offered_with_a_preview():
-    table = long().assign(guess=lambda t: t.x[::-1].to_numpy())
+    table = long().assign(guess=lambda t: t.move[::-1].to_numpy())
     question = asked(table)
-    assert (question.role, question.candidates) == ("decision", ("x", "guess"))
-    assert "--decision COLUMN, choosing from 'x' and 'guess'" in str(question)
+    assert (question.role, question.candidates) == ("decision", ("move", "guess"))
+    assert "--decision COLUMN, choosing from 'move' and 'guess'" in str(question)
     assert question.roles.round == "round"
     assert question.table.head(1) == [["1", "1", "1", "1", "1"]]
-    assert question.table.distinct("x") == ["0", "1"]
-    assert read(table, decision="X").roles[0].decision == "x"
+    assert question.table.distinct("move") == ["0", "1"]
+    assert read(table, decision="MOVE").roles[0].decision == "move"
 
 
 def test_a_slip_does_not_hand_the_decision_to_another_column():
-    table = with_cell(long().assign(guess=lambda t: 1 - t.x), 4, "x", 7)
-    assert asked(table).candidates == ("x", "guess")
+    table = with_cell(long().assign(guess=lambda t: 1 - t.move), 4, "move", 7)
+    assert asked(table).candidates == ("move", "guess")
 
 
 def test_traits_and_outcomes_cannot_be_the_decision():
     table = long().assign(female=lambda t: t.player % 2, funded=lambda t: t["round"] % 2)
-    assert read(table).roles[0].decision == "x"
-    assert asked(table.drop(columns="x")).role == "decision"
+    assert read(table).roles[0].decision == "move"
+    assert asked(table.drop(columns="move")).role == "decision"
 
 
 @pytest.mark.parametrize(
-    ("name", "yes", "no"), [("x", "1", "2"), ("x", "2", "1"), ("x", "A", "B"), ("defect", "0", "1")]
+    ("name", "yes", "no"),
+    [("move", "1", "2"), ("move", "2", "1"), ("move", "A", "B"), ("defect", "0", "1")],
 )
 def test_values_that_do_not_explain_themselves_are_asked_about(name, yes, no):
-    table = long().assign(x=lambda t: np.where(t.x, yes, no)).rename(columns={"x": name})
-    question = asked(table)
+    table = long().assign(move=lambda t: np.where(t.move, yes, no)).rename(columns={"move": name})
+    question = asked(table, decision=name)
     assert (question.role, set(question.candidates)) == ("volunteer", {yes, no})
-    assert read(table, volunteer=yes).data.games[0].actions[0].tolist() == [1, 0, 0]
-    assert "no decision" in str(asked(table, volunteer="9"))
+    assert read(table, decision=name, volunteer=yes).data.games[0].actions[0].tolist() == [1, 0, 0]
+    assert "no decision" in str(asked(table, decision=name, volunteer="9"))
 
 
 def test_unfamiliar_columns_are_asked_about_until_all_is_known():
     table = long().assign(player=lambda t: t.player + 3 * t.game)
-    tables = [read_text(table.set_axis(["tisch", "zug", "wer", "x"], axis=1).to_csv(index=False))]
+    tables = [
+        read_text(table.set_axis(["tisch", "zug", "wer", "move"], axis=1).to_csv(index=False))
+    ]
     answers, roles = {"game": "tisch", "round": "zug", "player": "wer"}, []
     while answers:
         with pytest.raises(OpenQuestion) as caught:
@@ -120,7 +123,7 @@ def test_a_player_is_not_lost_to_a_name_or_a_slip():
 
 @pytest.mark.parametrize("gap", ["", "NA", "-", "row", "round"])
 def test_a_missing_choice_is_not_a_defection(gap):
-    table = with_cell(long(games=1), 13, "x", gap)
+    table = with_cell(long(games=1), 13, "move", gap)
     result = read(table.drop({"row": [13], "round": [12, 13, 14]}.get(gap, [])))
     game = result.data.games[0]
     assert game.actions[4].tolist() == ([-1] * 3 if gap == "round" else [0, -1, 0])
@@ -130,8 +133,8 @@ def test_a_missing_choice_is_not_a_defection(gap):
 
 def test_abandoned_games_keep_the_rounds_that_were_played():
     table = long(games=3)
-    table.loc[(table.game == 2) & (table["round"] > 5), "x"] = ""
-    table.loc[(table.game == 3) & (table.player == 1), "x"] = ""
+    table.loc[(table.game == 2) & (table["round"] > 5), "move"] = ""
+    table.loc[(table.game == 3) & (table.player == 1), "move"] = ""
     result = read(table)
     assert [game.rounds for game in result.data.games] == [9, 5]
     assert any(note.startswith("Left out 1 unplayed game") for note in result.notes)
@@ -141,11 +144,11 @@ def test_abandoned_games_keep_the_rounds_that_were_played():
     ("table", "message"),
     [
         (pd.concat([long(), long()[4:5]]), "rows 6 and 56 .* player '2' in round 2 of .* game '1'"),
-        (with_cell(long(), 4, "x", 2), "row 6 has '2' in column 'x'"),
+        (with_cell(long(), 4, "move", 2), "row 6 has '2' in column 'move'"),
         (with_cell(long(), 4, "round", "two"), "row 6 has 'two' in column 'round'"),
-        (with_cell(long(), 4, "game", ""), "row 6 has a decision but no game"),
+        (with_cell(long(), 4, "game", ""), "row 6 has nothing in column 'game'"),
         (with_cell(long(), 4, "round", 20270102), r"from round 1 to 20270102 \(row 6\)"),
-        (long().replace({"x": {0: ""}}).rename(columns={"x": "choice"}), "empty cell is a missing"),
+        (long().replace({"move": {0: ""}}), "empty cell is a missing"),
         (long().assign(strong=lambda t: t.player % 2 + 1), "row 2 has '2' in column 'strong'"),
     ],
 )
@@ -220,7 +223,7 @@ def test_large_files_are_read_in_steps_that_can_be_stopped(tmp_path):
     assert steps[-1] == 1
     assert tables[0].names == list(table)
     assert (
-        games_table(interpret(tables, Roles(decision="x")).data.games).turns_3.tolist()
+        games_table(interpret(tables, Roles(decision="move")).data.games).turns_3.tolist()
         == [100] * 800
     )
     with pytest.raises(ZeroDivisionError):

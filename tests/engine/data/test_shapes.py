@@ -34,10 +34,17 @@ def test_spaces_that_do_not_line_up_are_refused(lab):
         lab.read(text)
 
 
+def test_a_lone_column_of_ones_and_zeros_may_be_a_chance_outcome(lab):
+    table = lab.long.rename(columns={"choice": "won"})
+    question = lab.asked(table.assign(payoff=chance(table, 9)))
+    assert (question.role, question.candidates) == ("decision", ("won",))
+    assert lab.reads(table, decision="won")
+    assert lab.reads(table.assign(won=table.won.map(LETTERS)))
+
+
 @pytest.mark.parametrize("values", [3, 100])
 def test_a_chance_outcome_is_not_taken_for_a_choice_with_more_values(lab, values):
     table = lab.long.rename(columns={"choice": "audited"})
-    assert lab.reads(table.assign(payoff=chance(table, 9)))
     question = lab.asked(table.assign(effort=chance(table, values)))
     assert (question.role, question.candidates) == ("decision", ("audited", "effort"))
 

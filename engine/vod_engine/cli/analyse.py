@@ -25,7 +25,7 @@ from vod_engine.data.account import describe_intervals
 from vod_engine.data.importing import study_data
 from vod_engine.data.limits import MAX_BYTES
 from vod_engine.data.roles import PLACEHOLDERS, SEVERAL
-from vod_engine.data.sequence import is_sequence
+from vod_engine.data.text import is_sequence
 from vod_engine.games.dataset import KEYS, Dataset
 from vod_engine.games.game import BENEFIT, read_named_costs
 from vod_engine.studies.setting import Setting

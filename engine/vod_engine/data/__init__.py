@@ -19,9 +19,8 @@ from vod_engine.data.questions import OpenQuestion, TableError
 from vod_engine.data.reading import SUFFIXES, read_bytes, read_files
 from vod_engine.data.roles import HELP as ROLE_HELP
 from vod_engine.data.roles import Roles
-from vod_engine.data.sequence import read_sequence
 from vod_engine.data.table import Table
-from vod_engine.data.text import read_text
+from vod_engine.data.text import read_sequence, read_text
 
 __all__ = [
     "ROLE_HELP",

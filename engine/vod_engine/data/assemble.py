@@ -11,9 +11,8 @@ from vod_engine.data.entries import Entries
 from vod_engine.data.layouts import OWN
 from vod_engine.data.limits import MAX_ROWS
 from vod_engine.data.numbering import count, firsts
-from vod_engine.data.people import People, origins
+from vod_engine.data.people import People, origins, player_names, strong_seats
 from vod_engine.data.played import choosers
-from vod_engine.data.seating import player_names, strong_seats
 from vod_engine.games.game import BOT, MISSING, PERSON, Game
 
 Paid = dict[Game, Array]

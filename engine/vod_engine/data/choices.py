@@ -11,16 +11,10 @@ from vod_engine.data.table import Table
 from vod_engine.data.words import DEFECTS, VOLUNTEERS, key
 
 
-def _varies_as_a_choice(table: Table, roles: Roles, name: str) -> bool:
-    """A trait never changes for a player, and an outcome is the same for the whole group."""
-    column = table.columns[name]
-    return not any(
-        is_constant(column.codes[column.filled], combine(within[column.filled]))
-        for within in (
-            table.combine(*roles.scope, roles.game, each)
-            for each in filter(None, (roles.player, roles.round))
-        )
-    )
+def _varies(table: Table, roles: Roles, name: str, within: str | None) -> bool:
+    """Whether the column ever differs within a game's rows of one player, or of one round."""
+    column, own = table.columns[name], table.combine(*roles.scope, roles.game, within)
+    return not (within and is_constant(column.codes[column.filled], combine(own[column.filled])))
 
 
 def find_decision(table: Table, roles: Roles) -> str:
@@ -32,20 +26,26 @@ def find_decision(table: Table, roles: Roles) -> str:
     own = [name for name in free if not words.PARTNERS.search(key(name))]
     binary = [name for name in own if is_two_valued(table.columns[name])]
     called = [name for name in own if key(name) in words.DECISIONS]
-    called = called or [name for name in binary if share(table.columns[name], words.SPOKEN) > 0.5]
-    rivals = [name for name in (binary if called else own) if name not in called]
-    if len(called) == 1 and key(called[0]) in words.SURE_DECISIONS:
+    # What is the same for the whole group is an outcome, whatever it is called.
+    sure = bool(called) and (len(own) == 1 or _varies(table, roles, called[0], roles.round))
+    rivals = [name for name in (binary if sure else own) if name not in called]
+    if sure and len(called) == 1 and key(called[0]) in words.SURE_DECISIONS:
         rivals = [name for name in rivals if "volunt" in key(name)]
-    rivals = [name for name in rivals if _varies_as_a_choice(table, roles, name)]
+    # What never changes for a player is a trait.
+    rivals = [
+        name for name in rivals
+        if _varies(table, roles, name, roles.player) and _varies(table, roles, name, roles.round)
+    ]  # fmt: skip
     turn = (*roles.scope, roles.game, roles.player, roles.round)
     if called and rivals and count(table.combine(*turn)) < len(table):
         # What tells these rows apart is a group or a session, which is asked about later.
         rivals = [name for name in rivals if count(table.combine(*turn, name)) < len(table)]
-    if len(called) == 1 and not rivals:
-        return called[0]
+    found = called + rivals
+    if len(found) == 1 and (called or share(table.columns[found[0]], words.SPOKEN) > 0.5):
+        return found[0]
     if called or set(rivals) & set(binary):
         problem = "which column holds the players' own choices, and not an outcome or a guess?"
-        raise OpenQuestion(table, roles, "decision", called + rivals, problem)
+        raise OpenQuestion(table, roles, "decision", found, problem)
     problem = "no column looks like a choice between volunteering and not, which has two values."
     free = free or [name for name in table.names if name not in roles.columns]
     raise OpenQuestion(table, roles, "decision", free, problem)

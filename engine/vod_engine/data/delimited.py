@@ -13,11 +13,10 @@ import numpy as np
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
-from vod_engine.data.aligned import cut_columns
 from vod_engine.data.column import clean
 from vod_engine.data.limits import MAX_COLUMNS, chunk_rows
 from vod_engine.data.table import Table, table_of
-from vod_engine.data.tidying import without_labels
+from vod_engine.data.tidying import cut_columns, without_labels
 from vod_engine.data.words import DEFECTS, RECOGNISED, VOLUNTEERS, key
 
 SEPARATORS = "\t;,| "

@@ -18,7 +18,7 @@ from vod_engine.data.column import Column, blank
 from vod_engine.data.entries import Entries
 from vod_engine.data.layouts import OWN
 from vod_engine.data.numbering import count, totals
-from vod_engine.data.seating import sole_seats
+from vod_engine.data.people import sole_seats
 from vod_engine.data.words import PAYOFFS, key
 from vod_engine.games.game import BENEFIT, PLAYERS, VOLUNTEER, Condition
 

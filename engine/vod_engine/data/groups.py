@@ -6,10 +6,12 @@ from vod_engine.base.arrays import Array
 from vod_engine.data.candidates import ask, named, varied_columns
 from vod_engine.data.layouts import OTREE, OWN
 from vod_engine.data.numbering import combine, count, firsts, is_constant
+from vod_engine.data.pairs import meetings
 from vod_engine.data.questions import OpenQuestion
 from vod_engine.data.roles import Roles, listed
 from vod_engine.data.table import Table
-from vod_engine.data.words import NAMES, SMALL_GROUPS, key
+from vod_engine.data.tidying import filled_down
+from vod_engine.data.words import IDS, NAMES, SMALL_GROUPS, key
 
 
 def settle_groups(table: Table, roles: Roles) -> Roles:
@@ -46,6 +48,23 @@ def check_one_game(table: Table, roles: Roles) -> None:
         raise ask(table, roles, "game", [*candidates, ""])
 
 
+def check_seats(table: Table, roles: Roles) -> None:
+    """Asks where a column of ids shows that people move from seat to seat."""
+
+    def names_people(name: str | None) -> bool:
+        return count(table.combine(*roles.scope, roles.round, name)) == len(table)
+
+    moving = [
+        name for name in varied_columns(table, roles)
+        if IDS.match(key(name)) and names_people(name) and not names_people(roles.player)
+        and not table.is_fixed(name, *roles.group, roles.player)
+        and 2 * count(table.combine(*roles.scope, name)) <= len(table)
+    ]  # fmt: skip
+    if moving:
+        problem = f"{listed(moving)} changes within a seat. Which column says who chose?"
+        raise OpenQuestion(table, roles, "player", [*moving, str(roles.player)], problem)
+
+
 def _divides(codes: Array, meeting: Array, member: Array, least: int) -> bool:
     """Whether these values sort those who meet into groups: lasting ones, or ones of one size."""
     part = combine(meeting, codes)
@@ -62,17 +81,19 @@ def _divides(codes: Array, meeting: Array, member: Array, least: int) -> bool:
 def check_subgroups(table: Table, roles: Roles, given: Roles) -> None:
     """Asks where a column with no role divides the groups into smaller ones."""
     free = varied_columns(table, roles)
-    if not (free and roles.round) or table.layout in (*OTREE, OWN):
+    if not free or table.layout in (*OTREE, OWN):
         return
     # Naming the column that would have been taken anyway is the answer "no".
     confirmed = given.game == "" or key(given.game or "") in NAMES["game"]
     if given.game is not None and (confirmed or given.session is not None):
         return
-    meeting, least = table.combine(*roles.group, roles.round), 1 if roles.players else 2
+    # A row with all players is a group. With no round column either, only a game's rows tell.
+    meeting = table.combine(*roles.group, roles.round) if roles.players else meetings(table, roles)
+    least = 1 if roles.players and roles.round else 2
     if np.bincount(meeting).max() < 2 * least:
         return
-    member = table.combine(*roles.group, roles.player)
-    found = [name for name in free if _divides(table.columns[name].codes, meeting, member, least)]
+    member, columns = table.combine(*roles.group, roles.player), filled_down(table, free).columns
+    found = [name for name in free if _divides(columns[name].codes, meeting, member, least)]
     if found and given.game is None:
         problem = f"{listed(found)} would divide the groups. Which column gives the game?"
         raise OpenQuestion(table, roles, "game", [*found, roles.game or ""], problem)

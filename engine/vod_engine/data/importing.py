@@ -78,8 +78,12 @@ def _check_new(games: Paid, table: Table, roles: Roles, seen: dict[object, Table
     marks: dict[object, str] = {}
     if table.layout in OTREE:
         marks = {(g.session, g.actions.tobytes()): f"session {quoted(g.session)} is" for g in games}
-    elif table.book and len(games) > 1:
-        marks = {(table.book, *sorted(g.actions.tobytes() for g in games)): "its games are"}
+    elif table.book:
+        # Two groups may well play the same pattern, but will not make the same mistakes.
+        rough = [g for g in games if 3 < (g.actions.sum(axis=1) != 1).sum() < g.rounds - 3]
+        marks = {(table.book, g.actions.tobytes()): "a game of it is" for g in rough}
+        if len(games) > 1:
+            marks[table.book, *sorted(g.actions.tobytes() for g in games)] = "its games are"
     for mark, what in marks.items():
         if (other := seen.setdefault(mark, table)) is not table:
             advice = "Choose with --sheet NAME." * bool(table.book)

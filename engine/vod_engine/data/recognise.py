@@ -2,7 +2,7 @@
 
 from vod_engine.data.candidates import ask, named, varied_columns
 from vod_engine.data.choices import find_decision
-from vod_engine.data.groups import check_one_game, check_subgroups, settle_groups
+from vod_engine.data.groups import check_one_game, check_seats, check_subgroups, settle_groups
 from vod_engine.data.numbering import count, firsts, totals
 from vod_engine.data.pairs import settle_pairs
 from vod_engine.data.questions import OpenQuestion, TableError
@@ -93,4 +93,6 @@ def find_roles(table: Table, given: Roles) -> tuple[Table, Roles]:
         if roles.game is None:
             check_one_game(table, roles)
         check_subgroups(table, roles, given)
+        if roles.player and given.player is None and not table.layout:
+            check_seats(table, roles)
     return table, roles.over(NONE.replace(players=()))

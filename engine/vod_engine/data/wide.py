@@ -12,16 +12,16 @@ from vod_engine.data.column import Column, stack
 from vod_engine.data.limits import check_size
 from vod_engine.data.numbering import count
 from vod_engine.data.questions import OpenQuestion, TableError
-from vod_engine.data.roles import Roles
+from vod_engine.data.roles import Roles, quoted
 from vod_engine.data.table import Table
-from vod_engine.data.words import NAMES, PAYOFFS, SPOKEN, VOLUNTEERS, key, numbered
+from vod_engine.data.words import IDS, NAMES, PAYOFFS, SPOKEN, VOLUNTEERS, key, numbered
 
 ROUND_STEM = re.compile(rf"({'|'.join(NAMES['round'])}|(?<![a-z])(r|rd|t))[\W_]*#")
-ROUND_MADE, PLAYER_MADE = "(the column's round)", "(the player)"
+ROUND_MADE, PLAYER_MADE, ROW_MADE = "(the column's round)", "(the column's player)", "(the row)"
 FEWEST_ROUNDS = 4
 
 
-def _is_series(names: Sequence[str]) -> bool:
+def is_series(names: Sequence[str]) -> bool:
     """Whether the names differ only in a number, or in letters that follow one another."""
     if len({numbered(name)[0] for name in names}) == 1:
         return True
@@ -47,7 +47,7 @@ def _are_people(table: Table, roles: Roles, names: Sequence[str]) -> bool:
 def settle_players(table: Table, roles: Roles) -> Roles:
     """In a table with no player column. A column of 0 and 1 may be a treatment or an outcome."""
     names = [] if roles.decision or roles.players == () else choice_columns(table, roles)
-    sure = len(names) > 1 and (_is_series(names) or _are_people(table, roles, names))
+    sure = len(names) > 1 and (is_series(names) or _are_people(table, roles, names))
     meetings = count(table.combine(*roles.group, roles.round))
     if len(names) < 2 or (roles.game and roles.round and 1.5 * meetings < len(table) and not sure):
         if free := free_columns(table, roles):
@@ -64,13 +64,16 @@ def settle_players(table: Table, roles: Roles) -> Roles:
     return roles.replace(players=tuple(names))
 
 
+def _by_stem(names: Sequence[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for name in names:
+        found[numbered(name)[0]].append(name)
+    return found
+
+
 def round_columns(table: Table, roles: Roles) -> tuple[str, ...]:
     """In a table with no round column: the numbered columns of choices, if they are rounds."""
-    found = defaultdict(list)
-    stems = {numbered(name)[0] for name in choice_columns(table, roles)}
-    for name in free_columns(table, roles):
-        if (stem := numbered(name)[0]) in stems:
-            found[stem].append(name)
+    choices, found = choice_columns(table, roles), _by_stem(free_columns(table, roles))
     longest = np.bincount(table.combine(*roles.group)).max()
 
     def may_be_rounds(stem: str, names: list[str]) -> bool:
@@ -80,7 +83,9 @@ def round_columns(table: Table, roles: Roles) -> tuple[str, ...]:
         tall = key(stem) in ("p", "column") and longest >= len(names)
         return len(names) >= FEWEST_ROUNDS and key(stem) not in NAMES["player"] and not tall
 
-    series = {stem: names for stem, names in found.items() if may_be_rounds(stem, names)}
+    series = {stem: found[stem] for stem in _by_stem(choices) if may_be_rounds(stem, found[stem])}
+    if not series and len(choices) > max(longest, FEWEST_ROUNDS) and not is_series(choices):
+        series = {"": choices}
     if not series:
         return ()
     stem, names = next(iter(series.items()))
@@ -117,11 +122,19 @@ def one_row_a_round(table: Table, roles: Roles) -> tuple[Table, Roles]:
     if None in numbers or len(set(numbers)) < len(names):
         numbers = list(range(1, len(names) + 1))
     if not roles.player:
-        table = table.with_columns({PLAYER_MADE: Column.of(rows + 1, rows)})
-        roles = roles.replace(player=PLAYER_MADE)
-    # The other columns of each round would only be mistaken for something.
-    kept = [n for n in table.names if n in roles.columns or numbered(n)[1] not in numbers]
-    long, roles = melted(table, roles, names, [name for name in kept if name not in names])
+        table = table.with_columns({ROW_MADE: Column.of(rows + 1, rows)})
+        roles = roles.replace(player=ROW_MADE)
+    kept = [name for name in roles.columns if name not in names]
+    for stem, own in _by_stem(free_columns(table, roles)).items():
+        # The other columns of each round would only be mistaken for something.
+        if 2 * len(own) <= len(names):
+            kept += own
+        elif key(ROUND_STEM.sub("", stem)) in NAMES["game"] + NAMES["partner"][:2]:
+            kept += own[:1]
+            if count(table.combine(*own)) > count(table.combine(own[0])):
+                problem = f"{quoted(own[0])} changes by round. A repeated game needs a fixed group."
+                raise TableError(table, roles, f"{problem} Give one row a decision to split it.")
+    long, roles = melted(table, roles, names, kept)
     round = Column.of(numbers, np.arange(len(long)) // len(table))
     return long.with_columns({ROUND_MADE: round}), roles.replace(round=ROUND_MADE)
 
@@ -129,6 +142,13 @@ def one_row_a_round(table: Table, roles: Roles) -> tuple[Table, Roles]:
 def one_row_a_player(table: Table, roles: Roles) -> tuple[Table, Roles]:
     """From a row for each round and a column for each player."""
     names = roles.choices
+    ids = [table.columns[n] for n in free_columns(table, roles) if IDS.match(key(n))]
     long, roles = melted(table, roles, names, [n for n in roles.columns if n not in names])
     who = Column.of(names, np.arange(len(long)) // len(table))
+    # Beside each player's choices, a column may say who sat there.
+    if (
+        len(ids) == len(names)
+        and (stack(ids).filled >= long.columns[roles.choices[0]].filled).all()
+    ):
+        who = stack(ids)
     return long.with_columns({PLAYER_MADE: who}), roles.replace(player=PLAYER_MADE, players=names)

@@ -41,6 +41,8 @@ OUTCOMES = re.compile(
 )
 # A column about one's partner, such as other_choice or choice_partner.
 PARTNERS = re.compile(r"(^|(?<=...))(partner|other(?!s)|opponent|coplayer|counterpart)|^opp|opp$")
+_WHO = "|".join(NAMES["player"] + NAMES["partner"])
+IDS = re.compile(rf"^(?=\D)({_WHO}|subj|[upo](?=.?id))?\d*(id|code)?\d*$")
 # In a column with such a name, 1 and "yes" may well mean holding back.
 NEGATIVE_NAMES = re.compile(r"defect|freerid|shirk|abstain|keep|kept|holdback|not|^no|^pass")
 

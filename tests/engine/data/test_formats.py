@@ -25,6 +25,10 @@ def test_charts_notes_and_lists_do_not_block_a_workbook(lab, tmp_path):
         "made": lab.long.groupby("round").choice.max().rename("made").reset_index(),
         "rounds": pd.DataFrame({1: [2, 3]}),
         "notes": pd.DataFrame({"round": [3, 3, 7], "what": ["bell", "late", "cough"]}),
+        "key": pd.DataFrame({"choice": [*"CD"], "meaning": ["go", "stay"]}),
+        "pay": pd.DataFrame({"you": [*"CCDD"], "rest": [*"CDCD"], "points": [3, 3, 8, 0]}),
+        "means": lab.long.groupby(["group", "round"]).choice.mean().reset_index(),
+        "flags": lab.long.groupby(["group", "round"]).choice.agg(["max", "min"]).reset_index(),
         "games": lab.long,
         "roster": pd.DataFrame({"name": [*"uvwx"], "paid": [0, 1, 1, 0], "new": [1, 1, 0, 0]}),
     }
@@ -48,12 +52,20 @@ def test_a_sheet_of_games_with_a_slip_is_not_left_out(lab, tmp_path):
 def test_a_copy_of_a_sheet_does_not_count_twice(lab, tmp_path):
     with pytest.raises(InputError, match=r"also in c\.xlsx, sheet raw.*--sheet"):
         read_games(workbook(tmp_path / "c.xlsx", raw=lab.long, tidy=lab.long[::-1]))
+    with pytest.raises(InputError, match=r"also in c\.xlsx, sheet raw"):
+        read_games(workbook(tmp_path / "c.xlsx", raw=lab.long, first=lab.long[:30]))
 
 
-@pytest.mark.parametrize("cells", [statistics.SPSS_CELLS_A_READ, 160, 28])
+def test_labels_do_not_merge_groups_or_hide_rounds(lab, tmp_path):
+    labels = {"group": {1: "talk", 2: "talk", 3: "mute", 4: "mute"}, "round": {1: "first"}}
+    pyreadstat.write_sav(lab.long, tmp_path / "lab.sav", variable_value_labels=labels)
+    assert lab.holds(read_games(tmp_path / "lab.sav"))
+
+
+@pytest.mark.parametrize("rows", [1000, 2, 5])
 @pytest.mark.parametrize("packing", [{}, {"compress": True}, {"row_compress": True}], ids=str)
-def test_spss_with_labels_and_missing_values(lab, tmp_path, monkeypatch, packing, cells):
-    monkeypatch.setattr(statistics, "SPSS_CELLS_A_READ", cells)
+def test_spss_with_labels_and_missing_values(lab, tmp_path, monkeypatch, packing, rows):
+    monkeypatch.setattr(statistics, "chunk_rows", lambda columns: rows)
     table = lab.long.assign(choice=2 - lab.long.choice)
     table.loc[4, "choice"], lab.actions[0, 1, 1] = 99, -1
     pyreadstat.write_sav(

@@ -192,3 +192,62 @@ def test_labels_under_the_header(lab, labels):
 def test_a_slip_in_the_first_row_is_no_label(lab):
     with pytest.raises(InputError, match="row 2 has 'x'"):
         lab.read("Round,A,B\n1,x,y\n2,C,D\n3,D,C\n4,C,D\n5,C,D\n6,C,D\n")
+
+
+def test_as_many_words_may_fall_into_other_columns(lab):
+    table = lab.long.rename(columns={"subject": "subject no"}).assign(made=1, time="10:01 AM")
+    header, rest = table.to_string(index=False, col_space=12).split("\n", 1)
+    assert lab.reads(f"{header}\n{rest}")
+    assert lab.reads(f"{header}\n{'-' * 72}\n{rest}")
+
+
+def test_an_outcome_of_the_whole_group_is_no_choice_whatever_its_name(lab):
+    made = lab.long.groupby(["group", "round"]).choice.transform("max")
+    table = lab.long.rename(columns={"choice": "pick"}).assign(volunteer=made)
+    assert lab.asked(table).candidates == ("volunteer", "pick")
+
+
+def test_subgroups_that_are_named_once_or_have_no_rounds(lab):
+    table = lab.long.rename(columns={"group": "desk"}).assign(group=(lab.long.group + 1) // 2)
+    assert lab.asked(written_once(table, "desk")).candidates == ("desk", "group")
+    assert lab.asked(table.drop(columns="round"), round="").candidates == ("desk", "group")
+    wide = lab.wide("ABC").rename(columns={"group": "desk"}).drop(columns="round").assign(game=1)
+    assert lab.asked(wide, round="").candidates == ("desk", "game")
+
+
+def test_people_who_move_between_seats_are_no_fixed_group(lab):
+    ids = (lab.long.subject + lab.long["round"]) % 12
+    table = lab.long.drop(columns="subject").assign(player=lab.seat, uid=ids)
+    assert lab.asked(table).candidates == ("uid", "player")
+    assert lab.asked(table, player="uid").role == "regrouped"
+    wide = lab.wide(["choice1", "choice2", "choice3"])
+    wide[["id1", "id2", "id3"]] = ids.to_numpy().reshape(-1, 3)
+    assert lab.asked(wide).role == "regrouped"
+    wide[["id1", "id2", "id3"]] = lab.long.subject.to_numpy().reshape(-1, 3)
+    assert lab.reads(wide)
+    assert lab.read(wide).data.games[1].people == (4, 5, 6)
+
+
+def test_more_columns_than_rows_may_be_rounds_whatever_their_names(lab):
+    table = by_round(lab, "R{}_v2").drop(columns="subject")
+    assert lab.asked(table).candidates == ("R1_v2..R10_v2", "")
+    assert lab.reads(table, rounds="R1_v2..R10_v2")
+
+
+def test_groups_beside_a_column_a_round_are_not_lost(lab):
+    table = by_round(lab, "choice_r{}")
+    assert lab.asked(table.rename(columns={"group": "team1"})).candidates == ("team1", "")
+    groups = table.pop("group")
+    table = table.assign(**{f"group_r{round}": groups for round in range(1, 11)})
+    assert lab.reads(table, game="group_r1")
+    with pytest.raises(InputError, match="changes by round"):
+        lab.read(table.assign(group_r7=np.roll(groups, 1)))
+
+
+def test_labels_above_answers_in_words(lab):
+    table = lab.long.assign(group=lab.long.group.map("Team {}".format))
+    table = table.assign(subject=table.subject.map("s{}".format))
+    header, rest = (
+        table.replace({"choice": {0: "Wait", 1: "Go"}}).to_csv(index=False).split("\n", 1)
+    )
+    assert lab.reads(f"{header}\nTeam?,Round?,Code?,Will you go?\n{rest}", volunteer="Go")

@@ -9,7 +9,17 @@ import griffe
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "reference.md"
-MODULES = ("", ".data", ".figures", ".sweep", ".sweep.figures", ".search", ".replication")
+MODULES = (
+    "",
+    ".data",
+    ".figures",
+    ".design",
+    ".design.figures",
+    ".sweep",
+    ".sweep.figures",
+    ".search",
+    ".replication",
+)
 KIT = ".learners.kit"
 INTRODUCTION = """# Reference
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from vod_engine.simulation.recorder import play
     from vod_engine.simulation.recording import Recording
     from vod_engine.simulation.runs import Results, run, sample_games
+    from vod_engine.simulation.survival import Survival, survival
     from vod_engine.studies.changes import Force, Fork, Newcomer, NewCosts, Person
     from vod_engine.studies.setting import Setting
     from vod_engine.studies.study import Study
@@ -35,6 +36,7 @@ __all__ = [
     "Results",
     "Setting",
     "Study",
+    "Survival",
     "__version__",
     "decision_tables",
     "games_table",
@@ -45,6 +47,7 @@ __all__ = [
     "run",
     "sample_games",
     "save_study",
+    "survival",
 ]
 _MODULES = (
     "base.version",
@@ -61,6 +64,7 @@ _MODULES = (
     "simulation.recorder",
     "simulation.runs",
     "simulation.decisions",
+    "simulation.survival",
     "prediction",
 )
 

@@ -2,13 +2,14 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
 from vod_engine.base.files import replacing
 from vod_engine.base.progress import Progress
 
@@ -50,6 +51,12 @@ def write_lines(path: Path, names: Iterable[str], chunks: Iterable[str]) -> None
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.write(header_line(names))
         file.writelines(chunks)
+
+
+def write_columns(columns: Mapping[str, Array], path: Path) -> None:
+    """A small table of numbers, for a command that is quicker than pandas is to load."""
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    write_lines(path, columns, [csv_lines(rows)])
 
 
 def _chunks(table: "pd.DataFrame", progress: Progress | None) -> Iterator[str]:

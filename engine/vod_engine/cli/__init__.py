@@ -16,6 +16,8 @@ from vod_engine.base.version import __version__
 COMMANDS = {
     "play": "Play one game and write its rounds.",
     "run": "Play many games and compare their LNI with the humans'.",
+    "contrast": "Give the differences between two conditions, or two sets of games.",
+    "power": "Find how many groups an experiment needs.",
     "sweep": "Score every setting of a grid.",
     "replicate": "Recompute the thesis's tables, figures and claims.",
     "analyse": "Compute the LNI of games from a lab or a class.",

@@ -8,7 +8,7 @@ from pathlib import Path
 from vod_engine.base.errors import InputError
 from vod_engine.base.names import free_name
 from vod_engine.base.parameters import Parameter
-from vod_engine.games.game import BENEFIT, PLAYERS, Condition, read_named_costs
+from vod_engine.games.game import BENEFIT, PLAYERS, TREATMENT, Condition, read_named_costs
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.learners import learners
 from vod_engine.learners.own import reserved_name
@@ -63,7 +63,11 @@ def _check_names(study: Study, arguments: Namespace) -> None:
 
 
 def add_setting(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("setting", "One of the first three, then any overrides.")
+    group = parser.add_argument_group(
+        "setting",
+        "One of the first three, then any overrides. "
+        "With a range, as in --alpha 0.2..0.6, each player draws its own value.",
+    )
     source = group.add_mutually_exclusive_group()
     source.add_argument("--preset", action=Once, metavar="NAME", help=", ".join(presets()))
     source.add_argument("--study", action=Once, metavar="FILE", type=Path, help="A saved study.")
@@ -74,7 +78,7 @@ def add_setting(parser: ArgumentParser) -> None:
         help="Change one seat, as in 2:model=random or 1:preset=CQ.362,alpha=0.1. Repeatable.",
     )  # fmt: skip
     payoffs = parser.add_argument_group("payoffs", "The experiment's three conditions by default.")
-    add_parameters(payoffs, PLAYERS, BENEFIT)
+    add_parameters(payoffs, PLAYERS, BENEFIT, *TREATMENT)
     payoffs.add_argument(
         "--costs", action="append", default=[], metavar="[NAME=]K,K,...",
         help="A condition, 'custom' unless named: a cost a player. Repeatable.",
@@ -102,6 +106,7 @@ def study_from(arguments: Namespace) -> Study:
     """The study that the flags of `add_setting`, and any scalar flags, describe."""
     overrides = setting_overrides(arguments)
     payoffs = arguments.costs or arguments.benefit or arguments.players
+    payoffs = payoffs or any(getattr(arguments, each.name) for each in TREATMENT)
     if payoffs and getattr(arguments, "target", None):
         raise InputError(
             "--target brings its own group size and payoffs. To state those, run 'vod analyse' "
@@ -138,9 +143,9 @@ def _with_payoffs(study: Study, arguments: Namespace) -> Study:
         conditions = tuple(named)
     elif players:
         conditions = study.with_players(players).conditions
-    if arguments.benefit:
-        conditions = tuple(replace(each, benefit=arguments.benefit) for each in conditions)
-    return study.with_conditions(conditions)
+    given = {each.name: getattr(arguments, each.name) for each in (BENEFIT, *TREATMENT)}
+    for_all = {name: value for name, value in given.items() if value is not None}
+    return study.with_conditions([replace(each, **for_all) for each in conditions])
 
 
 def _with_seat(study: Study, change: str) -> Study:

@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,6 +54,14 @@ def progress_bar(unit: str) -> Iterator[Progress | None]:
 
 def show(table: "pd.DataFrame") -> None:
     print(table.to_string(index=False, float_format="{:.2f}".format, na_rep="-"), end="\n\n")
+
+
+def show_rows(rows: Sequence[Sequence[str]]) -> None:
+    """`show` without pandas, which can take longer to load than the command takes to run."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.rjust, row, widths)))
+    print()
 
 
 def show_notes(study: Study, *more: str) -> None:

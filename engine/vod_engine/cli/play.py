@@ -49,5 +49,6 @@ def main(arguments: Namespace) -> None:
                 game_figure([recording.game], [f"{study.title}, {study.condition}"]), folder / name
             )
         save_study(study, folder / "study.toml")
-    show(games_table([recording.game]).assign(game=study.game))
+    table = games_table([recording.game], [recording.condition]).assign(game=study.game)
+    show(table.loc[:, :"payoff"])
     print(f"{study.title}, seed {study.seed}. Wrote {arguments.out}.")

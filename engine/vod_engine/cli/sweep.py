@@ -17,7 +17,9 @@ from vod_engine.cli.options import (
     with_target,
     workers,
 )
-from vod_engine.cli.output import add_output, progress_bar, show_notes
+from vod_engine.cli.output import add_output, progress_bar, show_notes, show_rows
+from vod_engine.cli.question import add_during
+from vod_engine.design.question import asking
 from vod_engine.games.game import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.studies.study import GAMES, SEED, Study, usual_protocol
@@ -48,6 +50,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_setting(parser)
     add_parameters(parser, GAMES, SEED, PROTOCOL, ROUNDS, WORKERS)
     add_target(parser)
+    parser.add_argument(
+        "--measure", action="append", metavar="M",
+        help="Also record the mean of this column of games.csv, or of all. Repeatable.",
+    )  # fmt: skip
+    add_during(parser)
     parser.add_argument("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
     parser.add_argument("--figure", choices=("png", "svg", "pdf"), help="Also draw the effects.")
     parser.add_argument("--dry-run", action="store_true", help="Only give the size and time.")
@@ -88,7 +95,7 @@ def _sweep(grid: Grid, arguments: Namespace) -> Sweep:
         from vod_engine.figures import save_figure
         from vod_engine.sweep.figures import effects_figure
 
-        save_figure(effects_figure(sweep), picture)
+        save_figure(effects_figure(sweep, figure=grid.first_figure), picture)
         record(folder, ORIGIN, picture.name)
     return sweep
 
@@ -131,6 +138,9 @@ def _grid(arguments: Namespace) -> Grid:
 
 def _study(arguments: Namespace) -> Study:
     study = with_target(study_from(arguments), arguments)
+    study = asking(study, sweep_measures=arguments.measure, during=arguments.during)
+    if arguments.during and not study.design.get("sweep_measures"):
+        raise InputError("--during sets the rounds of a measure. Add --measure, such as nobody.")
     axes: dict[str, str] = {}
     for axis in arguments.axis:
         name, equals, values = axis.partition("=")
@@ -149,7 +159,6 @@ def _study(arguments: Namespace) -> Study:
 
 
 def _show_leaders(sweep: Sweep) -> None:
-    # Without pandas, which takes longer to load than a small sweep takes to run.
     if not sweep.leaders:
         print("No humans played these conditions, so fits.csv has each LNI but no fit.")
         return
@@ -160,8 +169,5 @@ def _show_leaders(sweep: Sweep) -> None:
         again = [f"{own.rmse_low:.2f} to {own.rmse_high:.2f}", f"{own.games:,}"]
         cells = [sweep.text(own.row, name) or "-" for name in names]
         table.append([*cells, f"{own.rmse:.2f}", *[*again, f"{own.sweep_rmse:.2f}"] * fresh])
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     print("The leaders, scored again with fresh dice:" if fresh else "The leaders:")
-    for row in table:
-        print("  ".join(map(str.rjust, row, widths)))
-    print()
+    show_rows(table)

@@ -84,8 +84,7 @@ class Condition:
         object.__setattr__(self, "costs", checked_costs(self.costs))
         object.__setattr__(self, "changes", checked_changes(self.changes, self.players))
         settle_fields(self, BENEFIT, ROTATE, SEVERAL, PART)
-        if self.focal != 0:
-            settle_fields(self, replace(FOCAL, high=self.players))
+        settle_fields(self, replace(FOCAL, high=self.players) if self.focal != 0 else FOCAL)
 
     @property
     def players(self) -> int:

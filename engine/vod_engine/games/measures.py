@@ -105,8 +105,8 @@ def compared_names(players: int) -> tuple[str, ...]:
     return (*pattern_names(players), "other")
 
 
-def earnings_end_to_end(games: Sequence[Game], condition: Condition) -> Array:
-    """Payoffs by round of `end_to_end` and seat; 0 where a choice is missing."""
+def earnings_end_to_end(games: Sequence[Game], condition: Condition, skipped: int = 0) -> Array:
+    """Payoffs by round of `end_to_end` and seat, after `skipped` rounds; 0 if one is missing."""
     actions, lengths = end_to_end(games)
     by_strong = {game.strong: game for game in games}
     seating = {strong: number for number, strong in enumerate(by_strong)}
@@ -114,7 +114,7 @@ def earnings_end_to_end(games: Sequence[Game], condition: Condition) -> Array:
     place = np.repeat([seating[game.strong] for game in games], lengths)
     if not condition.costs_move:
         return np.nan_to_num(condition.earnings(actions, firsts[place]))
-    schedule = condition.schedule(lengths.max())
+    schedule = condition.schedule(skipped + lengths.max())
     round_of = np.arange(len(actions)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    costs = np.array([schedule.costs(first) for first in firsts])[place, round_of]
+    costs = np.array([schedule.costs(first) for first in firsts])[place, skipped + round_of]
     return np.nan_to_num(condition.earnings(actions, costs))

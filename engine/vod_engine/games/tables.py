@@ -8,13 +8,17 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.games.game import Condition, Game
 from vod_engine.games.measures import count_marks, percentages
+from vod_engine.games.tallies import tally_games, tally_measures, tally_names
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def games_table(games: Sequence[Game]) -> "pd.DataFrame":
-    """The measures of each of `games`, numbered from 1, as in games.csv."""
+def games_table(games: Sequence[Game], conditions: Sequence[Condition] = ()) -> "pd.DataFrame":
+    """The measures of each of `games`, numbered from 1, as in games.csv.
+
+    A game's payoffs are empty unless its condition is among `conditions`.
+    """
     import pandas as pd
 
     counts, rounds = count_marks(games)
@@ -23,7 +27,17 @@ def games_table(games: Sequence[Game]) -> "pd.DataFrame":
         "game": np.arange(1, len(games) + 1),
         "rounds": rounds,
     }
-    return pd.DataFrame(described | percentages(counts, rounds))
+    stated = {(each.name, each.players): each for each in conditions}
+    places: dict[tuple[str, int], list[int]] = {}
+    for place, game in enumerate(games):
+        places.setdefault((game.condition, game.players), []).append(place)
+    names = tally_names(max((players for _, players in places), default=0))
+    tallied = {name: np.full(len(games), np.nan) for name in names}
+    for key, own in places.items():
+        tallies = tally_games([games[place] for place in own], stated.get(key))
+        for name, values in tally_measures(tallies, rounds[own]).items():
+            tallied[name][own] = values
+    return pd.DataFrame(described | percentages(counts, rounds) | tallied)
 
 
 def rounds_table(game: Game) -> "pd.DataFrame":

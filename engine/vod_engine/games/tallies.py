@@ -14,13 +14,19 @@ from vod_engine.games.measures import complete_rounds, earnings_end_to_end, end_
 from vod_engine.rules.seat import payoff_rule
 
 
-def tally_games(games: Sequence[Game], condition: Condition) -> Array:
-    """By kind and game, for games of one condition. Only complete rounds count."""
+def tally_games(games: Sequence[Game], condition: Condition | None, skipped: int = 0) -> Array:
+    """By kind and game, over complete rounds. Without their one `condition`, payoffs are NaN.
+
+    `skipped` rounds have been cut from the start of each.
+    """
     actions, lengths = end_to_end(games)
     complete = complete_rounds(actions)[:, None]
     went = (actions == VOLUNTEER) & complete
     nobody = complete & ~went.any(axis=1, keepdims=True)
-    by_round = np.hstack([nobody, went, earnings_end_to_end(games, condition)])
+    earned = np.full(went.shape, np.nan)
+    if condition:
+        earned = earnings_end_to_end(games, condition, skipped)
+    by_round = np.hstack([nobody, went, earned])
     return np.add.reduceat(by_round, np.cumsum(lengths) - lengths).T
 
 

@@ -6,6 +6,7 @@ import shutil
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,23 @@ from vod_engine.rules.lanes import COMPILED
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 lock = threading.RLock()
 _registered: set[Callable[..., Any]] = set()
+
+
+def _no_blas() -> None:
+    raise ImportError
+
+
+def _skip_blas_probe() -> None:
+    """Numba would load SciPy's linear algebra to see if it is there, which slows every start."""
+    linalg: Any = import_module("numba.np.linalg")
+    probe, linalg.ensure_blas = linalg.ensure_blas, _no_blas
+    try:
+        import_module("numba.np.arraymath")
+    finally:
+        linalg.ensure_blas = probe
+
+
+_skip_blas_probe()
 
 
 def register(*functions: Callable[..., Any]) -> None:

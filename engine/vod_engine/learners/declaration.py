@@ -16,7 +16,7 @@ NAME = re.compile(r"[a-z][a-z0-9_-]*")
 # own flags.
 RESERVED = frozenset(
     {"model", "preset", "condition", "costs", "first_cost", "seed", "stream", "protocol"}
-    | {"rounds", "games", "game", "id", "rmse", "nrmse", "r2"}
+    | {"rounds", "games", "game", "id", "rotate", "change_round", "rmse", "nrmse", "r2"}
     | PLACES.keys()
 )
 TAKEN = "VOD Lab uses the name '{}' itself, so rename that parameter."

@@ -15,7 +15,12 @@ from vod_engine.rules.lanes import (
 )
 
 NO_SEAT = 15
-ALL_PAY, SHARE, SPOIL = range(3)
+ALL_PAY = 0
+"""A value of `me.several`: each of several volunteers pays its whole cost."""
+SHARE = 1
+"""Each of m volunteers pays its cost over m."""
+SPOIL = 2
+"""With several volunteers nobody gains or pays."""
 
 
 class Seat:
@@ -36,7 +41,7 @@ class Seat:
     costs_since: int
     """The round in which this player first faced the present costs."""
     several: int
-    """If several volunteer: ALL_PAY, SHARE (each pays its part) or SPOIL (nobody gains or pays)."""
+    """What happens if several volunteer: `ALL_PAY`, `SHARE` or `SPOIL`."""
     options: int
     """How many options it weighs."""
     rows: int

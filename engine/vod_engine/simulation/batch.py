@@ -116,9 +116,11 @@ class _Job:
         condition, players = self.condition, len(cells.seats)
         total, rounds = len(cells.ids) * games, skipped + max(map(max, lengths))
         self.newcomers = [each for each in condition.changes if isinstance(each, Newcomer)]
-        varied = [*(cells.varied or [{}] * players), *[{}] * len(self.newcomers)]
-        cast = [*cells.seats, *(each.setting for each in self.newcomers)]
+        cast, varied = list(cells.seats), list(cells.varied or [{}] * players)
         seats = [*range(players), *(each.player - 1 for each in self.newcomers)]
+        for newcomer, seat in zip(self.newcomers, seats[players:], strict=True):
+            cast.append(newcomer.setting or cast[seat])
+            varied.append({} if newcomer.setting else varied[seat])
         # A parameter that a sweep or a search sets is not drawn as well.
         cast = [
             each.replace(**{name: each.values[name] for name in own}) if each.drawn else each

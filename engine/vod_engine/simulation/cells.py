@@ -10,7 +10,9 @@ from vod_engine.base.arrays import Array
 from vod_engine.games.game import Condition
 from vod_engine.games.payoffs import strong_seat
 from vod_engine.games.protocols import Protocol
+from vod_engine.studies.changes import Fork, newcomer_settings
 from vod_engine.studies.setting import Setting
+from vod_engine.studies.study import Study
 
 
 def game_id(stream: Array | int, condition: Array | int, game: int = 0) -> Array:
@@ -39,6 +41,20 @@ class Cells:
     def treated(self) -> Sequence[Condition]:
         return self.conditions or [Condition("plain", tuple(self.costs[0]))]
 
+    @property
+    def settings(self) -> list[Setting]:
+        """Those of the seats and of any newcomers."""
+        return [
+            *self.seats,
+            *newcomer_settings(c for each in self.conditions for c in each.changes),
+        ]
+
+    def of_condition(self, number: int, first_game: int = 0) -> "Cells":
+        """The cells of that condition alone, starting from a later game."""
+        places = np.arange(number, len(self.ids), len(self.treated))
+        cells = self._take(places, [self.treated[number]])
+        return replace(cells, ids=cells.ids + first_game)
+
     def _take(self, places: Array, conditions: Sequence[Condition]) -> "Cells":
         varied = [{name: own[places] for name, own in seat.items()} for seat in self.varied]
         taken = self.benefit[places], self.costs[places], self.ids[places]
@@ -60,3 +76,24 @@ class Cells:
             for same in (own[starts == start] for start in np.unique(starts)):
                 first = replace(condition, costs=self.costs[same[0]])
                 yield same, numbers, self._take(same, [first])
+
+
+def study_cells(
+    study: Study,
+    streams: Sequence[int] | Array = (),
+    varied: Mapping[str, Array] | None = None,
+    fork: Fork | None = None,
+) -> Cells:
+    """The study's conditions once a stream. `varied` has a value a stream, for all seats."""
+    streams = np.asarray(streams if len(streams) else [study.stream])
+    count = len(study.conditions)
+    by_cell = {name: np.repeat(values, count) for name, values in (varied or {}).items()}
+    return Cells(
+        study.seats,
+        benefit=np.tile([condition.benefit for condition in study.conditions], len(streams)),
+        costs=np.tile([condition.costs for condition in study.conditions], (len(streams), 1)),
+        ids=game_id(streams[:, None], np.arange(count)).ravel(),
+        varied=[by_cell] * study.players,
+        conditions=[fork.applied_to(each) if fork else each for each in study.conditions],
+        protocol=study.protocol,
+    )

@@ -1,13 +1,12 @@
 """Every decision of a run, a few games at a time."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
 from vod_engine.games.tables import decision_rows
-from vod_engine.simulation.batch import game_id, play_cells
+from vod_engine.simulation.batch import play_cells
 from vod_engine.simulation.runs import study_cells
 from vod_engine.simulation.scores import game_rounds
 from vod_engine.studies.presets import describe
@@ -42,12 +41,11 @@ def decision_tables(study: Study, progress: Progress | None = None) -> Iterator[
     for number, condition in enumerate(study.conditions):
         longest = max(study.lengths[number])
         step = max(DECISIONS_A_TABLE // (longest * study.players), 1)
-        cells = study_cells(study.with_conditions([condition], forks=(), rounds=longest))
         for first in range(0, study.games, step):
             if progress:
                 progress(number * study.games + first, rounds.size)
             lengths = rounds[number, first : first + step]
-            part = replace(cells, ids=game_id(study.stream, number, first)[None])
+            part = study_cells(study).of_condition(number, first)
             played = play_cells(part, study.seed, len(lengths), [[longest]], keep_actions=True)
             assert played.actions is not None
             games = [

@@ -35,7 +35,7 @@ class _Recorder:
         self.condition = condition = fork.applied_to(study.payoffs) if fork else study.payoffs
         self.length = min([study.length, *(len(person.choices) for person in study.people)])
         newcomers = [change for change in condition.changes if isinstance(change, Newcomer)]
-        cast = [*study.seats, *(each.setting for each in newcomers)]
+        cast = [*study.seats, *(each.setting or study.seats[each.player - 1] for each in newcomers)]
         plan_of = {
             each: SeatPlan(each, study.players, several=condition.several, compiled=self.compiled)
             for each in dict.fromkeys(cast)

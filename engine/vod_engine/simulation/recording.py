@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import VOLUNTEER, Game
+from vod_engine.games.game import VOLUNTEER, Condition, Game
 from vod_engine.games.tables import rounds_table
 from vod_engine.learners.learner import UPDATE_NOTES, Explanation, Learner, Moment, Values
 from vod_engine.rules.source import LearnerError, located
@@ -53,10 +53,15 @@ class Recording:
     stints: tuple[tuple[Stint, ...], ...]
     """By seat. A person's seat has none."""
 
+    @property
+    def condition(self) -> Condition:
+        """What it was played under, with the fork's changes."""
+        return self.fork.applied_to(self.study.payoffs) if self.fork else self.study.payoffs
+
     @cached_property
     def payoffs(self) -> Array:
         """By round and seat."""
-        return self.study.payoffs.earnings(self.game.actions, self.costs)
+        return self.condition.earnings(self.game.actions, self.costs)
 
     def stint(self, seat: int, round: int) -> Stint | None:
         """The time of the learner that had this `seat` in this `round`. None for a person."""

@@ -1,6 +1,6 @@
 """Runs a study in all its conditions and compares it with the humans."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,13 +14,18 @@ from vod_engine.games.bootstrap import bootstrap, interval
 from vod_engine.games.dynamics import Dynamics, find_dynamics
 from vod_engine.games.game import Game, costs_text
 from vod_engine.games.measures import compared_names, percentages
-from vod_engine.simulation.batch import Cells, game_id, play_cells
+from vod_engine.games.spans import Span
+from vod_engine.games.tallies import tally_measures, tally_names
+from vod_engine.simulation.batch import play_cells
+from vod_engine.simulation.cells import study_cells as study_cells
+from vod_engine.simulation.measuring import measure_cells, turned
 from vod_engine.simulation.scores import (
     MEASURES,
     fit_by_condition,
     game_rounds,
     human_values,
 )
+from vod_engine.studies.changes import Fork
 from vod_engine.studies.study import Study
 
 if TYPE_CHECKING:
@@ -28,25 +33,8 @@ if TYPE_CHECKING:
 
 MAX_GAMES_IN_ALL = 30_000_000
 MAX_SAMPLED_ACTIONS = 20_000_000
+MAX_KEPT_TALLIES = 30_000_000
 GAMES_A_TABLE = 100_000
-
-
-def study_cells(
-    study: Study, streams: Sequence[int] | Array = (), varied: Mapping[str, Array] | None = None
-) -> Cells:
-    """The study's conditions once a stream. `varied` has a value a stream, for all seats."""
-    streams = np.asarray(streams if len(streams) else [study.stream])
-    count = len(study.conditions)
-    by_cell = {name: np.repeat(values, count) for name, values in (varied or {}).items()}
-    return Cells(
-        study.seats,
-        benefit=np.tile([condition.benefit for condition in study.conditions], len(streams)),
-        costs=np.tile([condition.costs for condition in study.conditions], (len(streams), 1)),
-        ids=game_id(streams[:, None], np.arange(count)).ravel(),
-        varied=[by_cell] * study.players,
-        conditions=study.conditions,
-        protocol=study.protocol,
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +45,12 @@ class Results:
     """The study that was run."""
     counts: Array
     """Rounds by kind of pattern, condition and game."""
+    fork: Fork | None = None
+    """The changes that were made in every game, if any."""
+    tallies: Array | None = None
+    """Behind `nobody`, the payoffs and the shares; None if `games` has yet to work them out."""
+    workers: int | None = None
+    """The cores that it may use for that."""
 
     @cached_property
     def rounds(self) -> Array:
@@ -120,29 +114,56 @@ class Results:
         """In the study's order."""
         return [condition.name for condition in self.study.conditions]
 
-    def game_tables(self, progress: Progress | None = None) -> Iterator["pd.DataFrame"]:
-        """`games` in parts, for a run that is too large to hold. `progress` is as for `run`."""
+    def _measured(self, number: int, part: slice, span: Span) -> dict[str, Array]:
+        """Tallies take much memory, so a large run plays its games again for them."""
+        study, rounds = self.study, self.rounds[number, part]
+        if self.tallies is not None and span == Span():
+            counts, tallies = self.counts[:, number, part], self.tallies[:, number, part]
+            return percentages(counts, rounds) | tally_measures(tallies, rounds)
+        cells = study_cells(study, fork=self.fork).of_condition(number, part.start)
+        lengths, calls = [turned(study.lengths[number], part.start)], self.rounds.size / len(rounds)
+        found = measure_cells(
+            cells, study.seed, len(rounds), lengths, span, workers=self.workers, job_calls=calls
+        )
+        return {name: values[0] for name, values in found.items()}
+
+    def game_tables(
+        self, progress: Progress | None = None, during: object = None
+    ) -> Iterator["pd.DataFrame"]:
+        """`games` in parts, for a run that is too large to hold.
+
+        Args:
+            progress: As for `run`.
+            during: The rounds to measure, such as (31, 60) or "31-"; all by default.
+        """
         import pandas as pd
 
-        study = self.study
+        study, span = self.study, Span.of(during)
         for number, condition in enumerate(study.conditions):
             played_for = {"costs": costs_text(condition.costs), "benefit": condition.benefit}
             for first in range(0, study.games, GAMES_A_TABLE):
                 if progress:
                     progress(number * study.games + first, self.rounds.size)
                 part = slice(first, first + GAMES_A_TABLE)
-                rounds = self.rounds[number, part]
+                rounds = (self.rounds[number, part].clip(max=span.last) - span.first + 1).clip(0)
                 games = np.arange(len(rounds)) + first + 1
                 described = {"condition": condition.name, "game": games, "rounds": rounds}
-                indices = percentages(self.counts[:, number, part], rounds)
-                yield pd.DataFrame(described | indices | {"model": study.models} | played_for)
+                measured = self._measured(number, part, span)
+                tallied = {name: measured.pop(name) for name in tally_names(study.players)}
+                yield pd.DataFrame(
+                    described | measured | {"model": study.models} | played_for | tallied
+                )
+
+    def games_during(self, rounds: object) -> "pd.DataFrame":
+        """`games` with every measure taken over these `rounds` alone, such as (31, 60) or "31-"."""
+        import pandas as pd
+
+        return pd.concat(self.game_tables(during=rounds), ignore_index=True)
 
     @cached_property
     def games(self) -> "pd.DataFrame":
         """games.csv: a row for each game."""
-        import pandas as pd
-
-        return pd.concat(self.game_tables(), ignore_index=True)
+        return self.games_during(None)
 
     @cached_property
     def lni(self) -> "pd.DataFrame":
@@ -165,25 +186,36 @@ class Results:
         return table.assign(rmse_low=self.rmse_interval[0], rmse_high=self.rmse_interval[1])
 
 
-def run(study: Study, *, workers: int | None = None, progress: Progress | None = None) -> Results:
-    """Play `study.games` games in each condition. People and forks take no part.
+def run(
+    study: Study, fork: Fork | None = None, *, workers: int | None = None,
+    progress: Progress | None = None, tally: bool = False,
+) -> Results:  # fmt: skip
+    """Play `study.games` games in each condition. The study's people take no part.
 
     Args:
         study: What to play.
+        fork: Changes to make in every game, such as one of `study.forks`.
         workers: How many cores to use; all by default. It never changes a result.
         progress: Called with the games done and the games in all. It stops the run by raising.
+        tally: Work out all of `Results.games` on the way, which is quicker if it will be needed.
     """
-    if study.games * len(study.conditions) > MAX_GAMES_IN_ALL:
+    total = study.games * len(study.conditions)
+    if total > MAX_GAMES_IN_ALL:
         raise InputError(f"A run holds at most {MAX_GAMES_IN_ALL:,} games in all. Lower games.")
+    if fork:
+        study.replace(forks=(fork,), people=())  # checks that the fork fits the game
+    tally = tally and total * (1 + 2 * study.players) <= MAX_KEPT_TALLIES
+    cells = study_cells(study, fork=fork)
     outcome = play_cells(
-        study_cells(study),
+        cells,
         study.seed,
         study.games,
         study.lengths,
+        tally=tally,
         workers=workers,
         progress=progress,
     )
-    return Results(study, outcome.counts)
+    return Results(study, outcome.counts, fork, outcome.tallies, workers)
 
 
 def sample_games(study: Study, most: int = 1000, progress: Progress | None = None) -> list[Game]:

@@ -1,5 +1,6 @@
 """Ways to step into a game: a person in a seat, a newcomer, and a fork."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from vod_engine.base.errors import InputError
@@ -39,14 +40,16 @@ class Newcomer(Arrival):
     Args:
         round: The newcomer's first round, from 1.
         player: The seat, from 1.
-        setting: The newcomer's setting, or a preset's name.
+        setting: The newcomer's setting, or a preset's name. By default it is the one that the
+            study has in that seat, and so follows a sweep or a fit.
     """
 
-    setting: Setting
+    setting: Setting | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "setting", as_setting(self.setting))
+        if self.setting is not None:
+            object.__setattr__(self, "setting", as_setting(self.setting))
 
 
 @dataclass(frozen=True)
@@ -75,3 +78,8 @@ class Fork:
     def round(self) -> int:
         """The round of its earliest change."""
         return min(change.round for change in self.changes)
+
+
+def newcomer_settings(changes: Iterable[Change]) -> list[Setting]:
+    """Of those newcomers among `changes` who bring their own."""
+    return [each.setting for each in changes if isinstance(each, Newcomer) and each.setting]

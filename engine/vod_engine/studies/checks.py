@@ -60,7 +60,8 @@ def check_changes(
     shown = [on_screen, *(fork.applied_to(on_screen) for fork in forks)]
     for condition in (*shown, *conditions):
         for change in (each for each in condition.changes if isinstance(each, Newcomer)):
-            change.setting.rows(players)
+            if change.setting:
+                change.setting.rows(players)
             if change.player in seated and condition in shown:
                 raise InputError(
                     f"A person has seat {change.player}, which a newcomer takes in round "

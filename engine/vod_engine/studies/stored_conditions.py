@@ -7,6 +7,9 @@ from vod_engine.studies.changes import Change, Force, Newcomer, NewCosts
 from vod_engine.studies.presets import find_preset
 from vod_engine.studies.setting import Setting
 
+SAME = "same"
+"""In place of the setting of a newcomer who is like the player that it replaces."""
+
 
 def setting_table(setting: Setting) -> Table:
     return {"model": setting.model} | setting.given
@@ -14,7 +17,7 @@ def setting_table(setting: Setting) -> Table:
 
 def change_table(change: Change) -> Table:
     if isinstance(change, Newcomer):
-        return vars(change) | {"setting": setting_table(change.setting)}
+        return vars(change) | {"setting": setting_table(change.setting) if change.setting else SAME}
     return vars(change)
 
 
@@ -40,7 +43,8 @@ def read_change(table: object) -> Change:
         return NewCosts(**entry)
     check_keys(entry, "a change", f"round player {'setting' if 'setting' in entry else 'action'}")
     if "setting" in entry:
-        return Newcomer(entry["round"], entry["player"], setting_from_table(entry["setting"]))
+        setting = None if entry["setting"] == SAME else setting_from_table(entry["setting"])
+        return Newcomer(entry["round"], entry["player"], setting)
     return Force(**entry)
 
 

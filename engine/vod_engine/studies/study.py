@@ -18,7 +18,7 @@ from vod_engine.games.protocols import PROTOCOL, Protocol
 from vod_engine.games.target import Target
 from vod_engine.learners import learners
 from vod_engine.studies.caveats import fit_caveats
-from vod_engine.studies.changes import Change, Fork, Newcomer, Person
+from vod_engine.studies.changes import Change, Fork, Person, newcomer_settings
 from vod_engine.studies.checks import MAX_CONDITIONS as MAX_CONDITIONS
 from vod_engine.studies.checks import check_changes, check_conditions, find_condition
 from vod_engine.studies.presets import Preset, as_setting, describe, find_preset, preset_of
@@ -81,7 +81,7 @@ class Study:
         fit: The options of a fit.
         sets: Other sets of games, kept for comparison.
         colours: A place in the palette for each of `pinned`, `data` and `sets`, in that order.
-        design: What to measure and contrast: `between`, `measure` and `during`.
+        design: What to measure and contrast, for `vod contrast`, `vod power` and sweeps.
         learners: For a study from a file, the digests that the user's own learners had then.
     """
 
@@ -319,7 +319,7 @@ class Study:
     def settings(self) -> tuple[Setting, ...]:
         """Those of its seats, its pins and its newcomers."""
         changes = (change for own in self._changes for change in own)
-        return (*self.seats, *self.pinned, *(c.setting for c in changes if isinstance(c, Newcomer)))
+        return (*self.seats, *self.pinned, *newcomer_settings(changes))
 
     @property
     def digests(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from vod_engine.base.results import is_part_of_sweep
 from vod_engine.base.toml import MAX_BYTES, Table, check_keys, read_each, read_toml
 from vod_engine.games.game import PLAYERS
 from vod_engine.studies import format_1
-from vod_engine.studies.changes import Fork, Person
+from vod_engine.studies.changes import Fork, Newcomer, Person
 from vod_engine.studies.stored_conditions import (
     change_table,
     condition_table,
@@ -102,6 +102,7 @@ def _format(study: Study) -> int:
         study.digests
         or study.sets
         or study.design
+        or any(isinstance(c, Newcomer) and not c.setting for f in study.forks for c in f.changes)
         or any(each.treatment for each in study.conditions)
         or any(each.drawn for each in study.settings)
         or _has_own_colours(study)

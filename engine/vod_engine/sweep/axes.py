@@ -13,6 +13,7 @@ from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.numbers import split_numbers
 from vod_engine.base.parameters import Parameter, Value
 from vod_engine.base.toml import check_keys
+from vod_engine.games.game import SEVERAL
 from vod_engine.studies.study import Study
 from vod_engine.sweep.columns import stacked, value_text
 from vod_engine.sweep.grid import MAX_SETTINGS, Grid, build_grid, check_size
@@ -116,5 +117,8 @@ def _blocks(study: Study, axes: Mapping[str, Axis], choices: list[str]) -> list[
         chosen = dict(zip(choices, combination, strict=True))
         seats = seats_with(study.seats, chosen)
         own = {name: [chosen[name]] if name in chosen else axis for name, axis in axes.items()}
-        blocks.setdefault(seats, {name: axis for name, axis in own.items() if applies(name, seats)})
+        blocks.setdefault(
+            (seats, chosen.get(SEVERAL.name)),
+            {name: axis for name, axis in own.items() if applies(name, seats)},
+        )
     return list(blocks.values())

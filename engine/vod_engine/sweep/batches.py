@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,11 +10,14 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.version import __version__
 from vod_engine.games.protocols import Protocol
+from vod_engine.games.spans import Span
 from vod_engine.simulation.batch import Cells, play_cells
+from vod_engine.simulation.measuring import measure_cells, needs_tallies, outcome_measures, turned
 from vod_engine.simulation.scores import game_rounds
 from vod_engine.studies.setting import digests_of
 from vod_engine.studies.study import Study
 from vod_engine.sweep.grid import Grid, Group
+from vod_engine.sweep.measures import Recorded
 
 # Some tens of milliseconds: long beside handing it out, and short enough to pause or lose.
 DECISIONS_A_BATCH = 80_000_000
@@ -81,6 +85,7 @@ class Job:
     protocol: Protocol
     whole: bool
     """Whether these are all of its rows' games."""
+    recorded: Recorded
     calls: float
     version: str
     digests: dict[str, str]
@@ -91,7 +96,7 @@ class Job:
         study, first = batch.group.study, batch.first_game
         cells = grid.cells(batch.group, batch.rows)
         cells.ids[:] += first
-        lengths = [own[first % len(own) :] + own[: first % len(own)] for own in study.lengths]
+        lengths = [turned(own, first) for own in study.lengths]
         calls = len(batch.group.rows) * study.games / (len(batch.rows) * batch.games)
         whole = batch.games == study.games
         return cls(
@@ -101,28 +106,48 @@ class Job:
             lengths,
             study.protocol,
             whole,
+            grid.recorded,
             calls,
             __version__,
-            digests_of(study.seats),
+            digests_of(study.settings),
         )
 
 
-def play_job(job: Job) -> Array:
-    """The LNI by row, condition and compared value, or a piece for `join_pieces`."""
+class Played(NamedTuple):
+    """What a job gives. The pieces of one row add up."""
+
+    lni: Array
+    """By row, condition and compared value, or a piece for `join_pieces`."""
+    totals: Array
+    """Of the other measures; see `Recorded.totals`."""
+
+
+def play_job(job: Job) -> Played:
     if job.version != __version__:
         raise InputError(
             f"it has VOD Lab {__version__}, not {job.version}. Install the same everywhere."
         )
-    for name, digest in digests_of(job.cells.seats).items():
+    for name, digest in digests_of(job.cells.settings).items():
         if job.digests.get(name) != digest:
             raise InputError(
                 f"its copy of the learner '{name}' differs from this one. Give every machine the "
                 "same file, and start the workers again."
             )
-    counts = play_cells(
-        job.cells, job.seed, job.games, job.lengths, workers=1, job_calls=job.calls
-    ).counts
+    what, wanted = (job.cells, job.seed, job.games, job.lengths), job.recorded.measures
+    tally = Span() in job.recorded.spans and needs_tallies(wanted, len(job.cells.seats))
+    outcome = play_cells(*what, tally=tally, workers=1, job_calls=job.calls)
     rounds = game_rounds(job.lengths, job.games)
+    by_span = [
+        outcome_measures(outcome, rounds)
+        if span == Span()
+        else measure_cells(*what, span, wanted, workers=1, job_calls=job.calls)
+        for span in job.recorded.spans
+    ]
+    totals = job.recorded.totals(by_span, len(job.cells.ids) // len(rounds))
+    return Played(_averaged(job, outcome.counts, rounds), totals)
+
+
+def _averaged(job: Job, counts: Array, rounds: Array) -> Array:
     counts = counts.reshape(len(counts), -1, *rounds.shape)
     if job.whole:
         return job.protocol.average(counts, rounds)
@@ -134,7 +159,7 @@ def play_job(job: Job) -> Array:
 
 
 def join_pieces(total: Array, study: Study) -> Array:
-    """What `play_job` gives for a whole row, from the sum of the row's pieces."""
+    """The LNI of a whole row, from the sum of the row's pieces."""
     if not study.protocol.takes_median:
         return total / study.games
     at_most, rounds = total.cumsum(axis=-1), total.shape[-1] - 1

@@ -45,7 +45,7 @@ def _mark(grid: Grid) -> dict[str, Any]:
     """What tells one sweep from another."""
     arrays = (array for own in grid.columns.values() for array in (own.levels, own.codes))
     names = "\n".join([*grid.columns, *([] if grid.ids is None else grid.ids)])
-    rules = {seat.learner.source for group in grid.groups for seat in group.study.seats}
+    rules = {seat.learner.source for group in grid.groups for seat in group.study.settings}
     names += "".join(sorted(rules))  # empty but for a user's own learner, which may be edited
     return {
         "format": FORMAT,

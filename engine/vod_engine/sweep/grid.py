@@ -4,19 +4,30 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter, Value
+from vod_engine.design.question import check_span
 from vod_engine.games.game import ROUNDS
 from vod_engine.games.measures import compared_names
 from vod_engine.simulation.batch import Cells
 from vod_engine.simulation.scores import MEASURES, human_values
 from vod_engine.studies.study import Study
 from vod_engine.sweep.columns import EMPTY, Column
-from vod_engine.sweep.varying import PAYOFFS, applies, cells_with, declared, real_names, study_with
+from vod_engine.sweep.measures import Recorded, sweep_design
+from vod_engine.sweep.varying import (
+    OF_THE_TREATMENT,
+    PAYOFFS,
+    applies,
+    cells_with,
+    declared,
+    real_names,
+    study_with,
+)
 
 MAX_SETTINGS = 2_000_000
 MAX_GROUPS = 20_000
@@ -56,14 +67,16 @@ class Grid:
     @property
     def caveats(self) -> list[str]:
         """Beyond its study's: a sentence if rows play other games than the humans did."""
-        names = [each.name for each in (*PAYOFFS, ROUNDS) if each.name in self.columns]
+        treatment = [each.name for each in OF_THE_TREATMENT if each.name in self.columns]
+        names = [each.name for each in (*PAYOFFS, ROUNDS) if each.name in self.columns] + treatment
         # The thesis's own grid has four long instances, and presets bring their own lengths.
         names = [name for name in names if name != ROUNDS.name or name in self.study.sweep]
         if not names or np.isnan(human_values(self.study)).all():
             return []
+        other = "for other " + ("rounds" if names == [ROUNDS.name] else "payoffs")
         return [
             f"The sweep changes {' and '.join(names)} for the model alone. "
-            "The humans played for other " + ("rounds." if names == [ROUNDS.name] else "payoffs.")
+            f"The humans played {'under another treatment' if treatment else other}."
         ]
 
     @cached_property
@@ -72,17 +85,39 @@ class Grid:
         return compared_names(max(group.study.players for group in self.groups))
 
     @cached_property
+    def recorded(self) -> Recorded:
+        """The other measures that its study's design asks for."""
+        return Recorded.of(self.study, max(group.study.players for group in self.groups))
+
+    @cached_property
+    def mean_titles(self) -> dict[str, str]:
+        """For the column of each of those, its title."""
+        return self.recorded.columns([condition.name for condition in self.study.conditions])
+
+    @cached_property
     def figure_names(self) -> tuple[str, ...]:
-        """The combined fit, each condition's fit, and each condition's LNI."""
+        """The combined fit, each condition's fit, each condition's LNI, and any other means."""
         names = [condition.name for condition in self.study.conditions]
         fits = (f"{name}_{measure}" for name in names for measure in MEASURES)
-        return (*MEASURES, *fits, *(f"{name}_{each}" for name in names for each in self.patterns))
+        indices = (f"{name}_{each}" for name in names for each in self.patterns)
+        return (*MEASURES, *fits, *indices, *self.mean_titles)
+
+    @property
+    def first_figure(self) -> str:
+        """What to show unasked: a measure that was asked for, or else the fit, or else an LNI."""
+        if self.mean_titles:
+            return next(iter(self.mean_titles))
+        studies = (group.study for group in self.groups)
+        fitted = any(not np.isnan(human_values(each)).all() for each in studies)
+        return "rmse" if fitted else self.figure_names[-len(self.patterns)]
 
     def title(self, name: str) -> str:
         """The column of that `name` in plain words."""
         models = self.columns["model"].levels.tolist() if "model" in self.columns else None
         if name in self.columns and (parameter := declared(models).get(name)):
             return parameter.title
+        if name in self.mean_titles:
+            return self.mean_titles[name]
         condition, _, measure = name.rpartition("_")
         if measure in MEASURES:
             return f"{measure.upper().replace('2', '²')} {condition}".strip()
@@ -125,7 +160,16 @@ def build_grid(
     check_size(size)
     # What is on screen takes no part, and must not make two sweeps look different.
     study = study.replace(
-        people=(), forks=(), pinned=(), sets=(), colours=(), fit={}, stream=0, game=1, condition=""
+        people=(),
+        forks=(),
+        pinned=(),
+        sets=(),
+        colours=(),
+        fit={},
+        stream=0,
+        game=1,
+        condition="",
+        design=sweep_design(study),
     )
     real = real_names()
     columns = {name: column for name, column in columns.items() if len(column.levels)}
@@ -142,6 +186,9 @@ def build_grid(
             _check_reals(group, name, column, place)
         groups.append(group)
     grid = Grid(study, _spelled_out(shared | reals, groups, size), tuple(groups), size, ids)
+    for group, span in product(groups, grid.recorded.spans):
+        with _naming(place, group.rows[0]):
+            check_span(group.study, span)
     if size * len(grid.figure_names) > MAX_FIGURES:
         raise InputError(
             f"{size:,} settings with {len(grid.figure_names)} results each are past the limit of "
@@ -189,6 +236,9 @@ def _check_reals(group: Group, name: str, column: Column, place: Callable[[int],
     if not len(rows):
         return
     seats, values = set(group.study.seats), column.numbers(rows)
+    if len(rows) < len(group.rows) and any(name in dict(seat.drawn) for seat in seats):
+        with _naming(place, np.setdiff1d(group.rows, rows)[0]):
+            raise InputError(f"{name} is empty and so would be drawn. Fill all its cells, or none.")
     own: set[Parameter] = {*PAYOFFS, *(each for seat in seats for each in seat.learner.parameters)}
     own = {each for each in own if each.name == name}
     if applies(name, seats):
@@ -210,7 +260,9 @@ def _spelled_out(columns: dict[str, Column], groups: list[Group], size: int) -> 
     for number, group in enumerate(groups):
         group_of[group.rows] = number
         own, setting = group.study, group.study.setting
-        usual.append({"model": setting.model, **setting.values} if setting else {})
+        # A cell cannot hold a range, so such a setting stays in the study, as mixed seats do.
+        plain = setting and not setting.drawn
+        usual.append({"model": setting.model, **setting.values} if setting and plain else {})
         if "players" in columns:
             usual[-1]["players"] = own.players
         if "rounds" in columns or "preset" in columns:

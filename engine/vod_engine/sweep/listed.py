@@ -37,7 +37,7 @@ ROWS_A_CHUNK = 4_000
 BLANK = ("", "na", "n/a", "nan", "null", "none", "-", "–")
 # Remarks, and what a sweep itself writes, so that an edited fits.csv is a grid.
 PASSED_OVER = re.compile(
-    r"notes?|comments?|remarks?|row|stream|(.*_)?(n?rmse|r2|solitary|turns_\d+|other)"
+    r"notes?|comments?|remarks?|row|stream|(.*_)?(n?rmse|r2|solitary|turns_\d+|other|mean_.+)"
 )
 
 Row = tuple[int, list[str]]

@@ -8,15 +8,14 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.simulation.threads import all_cores, game_threads, in_order
-from vod_engine.sweep.batches import Job, play_job
+from vod_engine.sweep.batches import Job, Played, play_job
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 20
 
-Pool = Callable[[Iterable[Job], Callable[[], None]], Iterator[Array]]
+Pool = Callable[[Iterable[Job], Callable[[], None]], Iterator[Played]]
 """Gives the jobs' results in order. While it waits it calls the function, which may raise."""
 
 
@@ -34,7 +33,7 @@ def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
 
 def _play_on(
     client: Any, address: str, jobs: Iterable[Job], waiting: Callable[[], None]
-) -> Iterator[Array]:
+) -> Iterator[Played]:
     # Dask sends a local function as code and the job as bytes. So the scheduler needs no VOD Lab,
     # and a worker without it can say so.
     def play_packed(packed: bytes) -> bytes | str:

@@ -35,7 +35,7 @@ class Summary:
     sd: Array
     """Their standard deviation."""
     best: Array
-    """The lowest RMSE or NRMSE; the highest of any other figure."""
+    """The lowest RMSE, NRMSE or `nobody`; the highest of any other figure."""
     best_row: Array
     """-1 where there is no row yet."""
 
@@ -60,12 +60,16 @@ class Sweep:
         """The columns of fits.csv."""
         return ("id", *self.grid.columns, "stream", *self.grid.figure_names)
 
-    def score(self, study: Study, rows: Array, values: Array) -> None:
-        """Fit `rows` that are like `study`, given their `values` by row, condition and pattern."""
+    def score(self, study: Study, rows: Array, values: Array, means: Array | None = None) -> None:
+        """Fit `rows` that are like `study`, given their `values` by row, condition and pattern.
+
+        `means` are those of the other measures, by row and column.
+        """
         fits = np.roll(fit_by_condition(values, human_values(study)), 1, axis=1)
         padded = np.full((*values.shape[:2], len(self.grid.patterns)), np.nan)
         padded[..., : values.shape[2] - 1], padded[..., -1] = values[..., :-1], values[..., -1]
-        self.store(rows, np.hstack([fits.reshape(len(rows), -1), padded.reshape(len(rows), -1)]))
+        parts = [fits, padded] if means is None else [fits, padded, means]
+        self.store(rows, np.hstack([part.reshape(len(rows), -1) for part in parts]))
 
     def store(self, rows: Array, figures: Array) -> None:
         """Take in the `figures` of these `rows`, and mark them as done."""
@@ -212,4 +216,4 @@ class Sweep:
 
 
 def lower_is_better(figure: str) -> bool:
-    return figure.endswith("rmse")
+    return figure.endswith("rmse") or "_mean_nobody" in figure

@@ -12,6 +12,7 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.errors import counted
 from vod_engine.base.progress import Progress
 from vod_engine.base.results import locked
+from vod_engine.games.spans import Span
 from vod_engine.simulation.threads import all_cores
 from vod_engine.sweep import folder as disk
 from vod_engine.sweep.batches import (
@@ -77,14 +78,19 @@ def run_sweep(
             report()
             results = pool((Job.of(grid, p) for batch in batches for p in slices(batch)), report)
             for batch in batches:
-                study, pieces, total = batch.group.study, slices(batch), np.zeros(())
+                study, pieces = batch.group.study, slices(batch)
+                lni = totals = np.zeros(())
                 for piece in pieces:
-                    total = total + next(results)
+                    part = next(results)
+                    lni, totals = lni + part.lni, totals + part.totals
                     played += len(piece.rows) * piece.games
                     if piece is not pieces[-1]:
                         report()
                 new = batch.rows[~sweep.done[batch.rows]]
-                sweep.score(study, batch.rows, join_pieces(total, study) if pieces[1:] else total)
+                means = totals[0] / np.where(totals[1] > 0, totals[1], np.nan)
+                sweep.score(
+                    study, batch.rows, join_pieces(lni, study) if pieces[1:] else lni, means
+                )
                 if path:
                     disk.append(sweep, path, new)
                 if on_rows:
@@ -135,13 +141,16 @@ def estimate_sweep(grid: Grid, workers: int | None = None) -> Estimate:
 def _probe(grid: Grid, group: Group) -> tuple[float, float]:
     """The seconds that a call takes, and a decision."""
     longest = max(map(max, group.study.lengths))
-    study = group.study.replace(rounds=min(longest, 1000))
+    # Only the speed matters here, and changes might lie beyond the shorter games.
+    unchanged = [replace(each, changes=()) for each in group.study.conditions]
+    study = group.study.replace(rounds=min(longest, 1000), conditions=unchanged)
+    recorded = replace(grid.recorded, spans=(Span(),) * len(grid.recorded.spans))
     games = max(DECISIONS_A_PROBE // decisions_a_game(study), 32)
     seconds = []
     for count in (1, 1, games):  # the first loads the compiled code
         job = Job.of(grid, Batch(replace(group, study=study), group.rows[:1], 0, count))
         start = time.perf_counter()
-        play_job(replace(job, calls=1, whole=True))
+        play_job(replace(job, calls=1, whole=True, recorded=recorded))
         seconds.append(time.perf_counter() - start)
     return seconds[1], max(seconds[2] - seconds[1], seconds[2] / 2) / games / decisions_a_game(
         study

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter, Value
-from vod_engine.games.game import BENEFIT, COST, PLAYERS, ROUNDS
+from vod_engine.games.game import BENEFIT, COST, PLAYERS, ROUNDS, TREATMENT, Condition
 from vod_engine.learners import find_learner, learners
 from vod_engine.simulation.batch import Cells
 from vod_engine.simulation.runs import study_cells
@@ -23,7 +25,12 @@ PAYOFFS = (
         help="What volunteering costs the first player, in every condition.",
     ),
 )  # fmt: skip
-OF_THE_GAME = (*PAYOFFS, PLAYERS, replace(ROUNDS, usual=(25, 300)))
+CHANGE_ROUND = replace(
+    ROUNDS, name="change_round", label="Round of the change", usual=(10, 40),
+    help="When a condition's first change comes. Its later ones keep their distance from that.",
+)  # fmt: skip
+OF_THE_TREATMENT = (*TREATMENT, CHANGE_ROUND)
+OF_THE_GAME = (*PAYOFFS, PLAYERS, replace(ROUNDS, usual=(25, 300)), *OF_THE_TREATMENT)
 
 
 def declared(models: Iterable[str] | None = None) -> dict[str, Parameter]:
@@ -39,7 +46,8 @@ def declared(models: Iterable[str] | None = None) -> dict[str, Parameter]:
 def sweepable(study: Study) -> tuple[Parameter, ...]:
     """The axes to offer for `study`. Some apply only once another axis changes a choice."""
     model, *rest = declared(seat.model for seat in study.seats).values()
-    return (*rest, model)
+    changes = any(each.changes for each in study.conditions)
+    return (*(each for each in rest if changes or each is not CHANGE_ROUND), model)
 
 
 def real_names() -> set[str]:
@@ -80,9 +88,19 @@ def _or_else(values: Array, usual: Array | float) -> Array:
     return np.where(np.isnan(values), usual, values)
 
 
+def _treated(condition: Condition, values: Mapping[str, Value], **fields: Any) -> Condition:
+    fields |= {each.name: values[each.name] for each in TREATMENT if each.name in values}
+    if CHANGE_ROUND.name in values and (changes := condition.changes):
+        later = int(CHANGE_ROUND.check(values[CHANGE_ROUND.name])) - changes[0].round
+        fields["changes"] = [replace(each, round=each.round + later) for each in changes]
+    return replace(condition, **fields)
+
+
 def study_with(study: Study, values: Mapping[str, Value]) -> Study:
     """The study that one row of a grid describes."""
     seats, conditions, rounds = study.seats, study.conditions, study.rounds
+    if CHANGE_ROUND.name in values and not any(each.changes for each in conditions):
+        raise InputError("change_round moves a condition's changes, but none has any. Add one.")
     if "preset" in values:
         preset = find_preset(str(values["preset"]))
         seats = (preset.setting,) * len(seats)
@@ -96,7 +114,7 @@ def study_with(study: Study, values: Mapping[str, Value]) -> Study:
     return study.replace(
         seats=seats_with(resized(seats, players), values),
         conditions=tuple(
-            replace(each.with_players(players), costs=own, benefit=gain)
+            _treated(each.with_players(players), values, costs=own, benefit=gain)
             for each, own, gain in zip(conditions, costs.tolist(), benefit.tolist(), strict=True)
         ),
         rounds=values.get("rounds", rounds),
@@ -107,7 +125,8 @@ def study_with(study: Study, values: Mapping[str, Value]) -> Study:
 def cells_with(study: Study, streams: Array, values: Mapping[str, Array]) -> Cells:
     """`study_with` for many rows at once, given their real values (NaN where empty)."""
     cells = study_cells(study, streams)
-    by_cell = {name: np.repeat(own, len(study.conditions)) for name, own in values.items()}
+    given = {name: own for name, own in values.items() if not np.isnan(own).all()}
+    by_cell = {name: np.repeat(own, len(study.conditions)) for name, own in given.items()}
     benefit, costs = _payoffs(cells.benefit, cells.costs, by_cell)
     varied = {
         seat: {n: _or_else(by_cell[n], float(usual)) for n, usual in seat.items if n in by_cell}

@@ -92,14 +92,8 @@ class Results(LazyTabs):
                 (self.across, self.up), [*by_levels, None, None], strict=False
             ):
                 choice.offer([(grid.title(name), name) for name in grid.varied], first)
-            study = grid.study
-            has_fit = any(
-                study.target.find(c.name, g.study.players)
-                for c in study.conditions
-                for g in grid.groups
-            )
-            self.sorted_by = "rmse" if has_fit else grid.figure_names[-len(grid.patterns)]
-            self.descending = not has_fit
+            self.sorted_by = grid.first_figure
+            self.descending = not lower_is_better(self.sorted_by)
             self.figure.offer(
                 [(grid.title(name), name) for name in grid.figure_names], self.sorted_by
             )

@@ -2,15 +2,16 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
+from vod_engine.base.arrays import Array
 from vod_engine.games.game import Condition
 from vod_engine.simulation.recorder import play
-from vod_engine.studies.changes import Force, Fork, Person
+from vod_engine.studies.changes import Force, Fork, Newcomer, Person
 from vod_engine.studies.study import Study
 
 LEARNER = 0
@@ -46,21 +47,28 @@ class Group:
         return LEARNER not in self.members
 
     @cached_property
-    def _costs(self) -> list[list[float]]:
-        by_round: list[list[float]] = (
-            self.condition.schedule(self.length).costs(self.condition.costs).tolist()
-        )
-        return by_round
+    def _costs(self) -> Array:
+        return self.condition.schedule(self.length + 1).costs(self.condition.costs)
 
-    @property
-    def costs(self) -> Sequence[float]:
-        """By seat, in the round in play."""
+    def costs(self, back: int = 0) -> Sequence[float]:
+        """By seat, in the round in play or one before it."""
         if not self.condition.costs_move:
             return self.condition.costs
-        return self._costs[min(len(self.rounds), self.length - 1)]
+        return tuple(self._costs[max(min(len(self.rounds), self.length - 1) - back, 0)].tolist())
+
+    def forced(self, back: int = 0) -> dict[int, str]:
+        """By seat, the actions that the condition imposes in that round."""
+        now, changes = len(self.rounds) + 1 - back, self.condition.changes
+        return {c.player - 1: c.action for c in changes if isinstance(c, Force) and c.round == now}
+
+    def is_replaced(self, seat: int) -> bool:
+        """Whether a newcomer, which is always a learner, has taken this seat."""
+        now = len(self.rounds) + 1
+        newcomers = (each for each in self.condition.changes if isinstance(each, Newcomer))
+        return any(each.player == seat + 1 and each.round <= now for each in newcomers)
 
     def add_round(self, choices: str, by: str) -> None:
-        costs = self.costs
+        costs = self.costs()
         self.rounds.append(choices)
         self.by.append(by)
         self.secret = {}
@@ -108,12 +116,20 @@ def learners_choices(study: Study, group: Group) -> str:
         if seat in group.secret:
             people.append(Person(seat + 1, past + group.secret[seat]))
         else:
-            own = (now for now, by in enumerate(group.by) if by[seat] == BY_PERSON)
-            forced += [Force(now + 1, seat + 1, past[now]) for now in own]
+            own = (then for then, by in enumerate(group.by) if by[seat] == BY_PERSON)
+            forced += [Force(then + 1, seat + 1, past[then]) for then in own]
+    now = len(group.rounds) + 1
+    conditions = [
+        replace(
+            each, changes=tuple(c for c in each.changes if c.round <= now), part=each.part or group.part
+        )
+        for each in study.conditions
+    ]
     game = study.replace(
+        conditions=conditions,
         condition=group.condition.name,
         game=group.number,
-        rounds=len(group.rounds) + 1,
+        rounds=now,
         people=people,
     )
     actions = play(game, Fork(tuple(forced)) if forced else None).game.actions[-1]

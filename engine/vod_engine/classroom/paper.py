@@ -7,7 +7,7 @@ import numpy as np
 
 from vod_engine.base.errors import InputError
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import DEFECT, MISSING, VOLUNTEER, Condition, Game
+from vod_engine.games.game import DEFECT, MISSING, VOLUNTEER, Condition
 
 NOBODY = ("0", "-", "–")
 Sheet = tuple[Condition, Sequence[str]]
@@ -44,7 +44,7 @@ def paper_games(name: str, sheets: Sequence[Sheet]) -> Dataset:
                 raise InputError(f"Group {number}, round {now}: {error}") from error
         if rounds:
             actions = np.array(rounds, np.int8)
-            games.append(Game(actions, condition.name, f"Group {number}", condition.strong))
+            games.append(condition.game(actions, f"Group {number}"))
             conditions.append(condition)
     if not games:
         raise InputError("The grid is empty. Type in who volunteered in each round.")

@@ -1,14 +1,15 @@
 """What a class plays, and the limits on it."""
 
 import random
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter
 from vod_engine.base.toml import Table, check_keys, plain, read_each
 from vod_engine.games import game
 from vod_engine.games.game import Condition
-from vod_engine.studies.stored_conditions import read_condition
+from vod_engine.studies.stored_conditions import condition_table, read_condition
 
 MAX_STUDENTS = 2000
 ROUNDS = replace(game.ROUNDS, default=24, high=200)
@@ -27,6 +28,12 @@ STUDENTS = Parameter(
 HIDDEN_SPREAD = 0.2
 
 
+def usual_rounds(conditions: Sequence[Condition]) -> int:
+    """Long enough to see as much after the last change as before it."""
+    last = max((change.round for each in conditions for change in each.changes), default=1)
+    return int(min(max(2 * (last - 1), int(ROUNDS.default)), ROUNDS.high))
+
+
 @dataclass(frozen=True)
 class Plan:
     """The teacher's choices. The group size is that of the conditions."""
@@ -42,6 +49,17 @@ class Plan:
             object.__setattr__(self, each.name, each.check(getattr(self, each.name)))
         if not self.conditions:
             raise InputError("The class has no condition to play. Choose at least one.")
+        shortest = self.rounds - self._spread * (self.parts > 1)
+        for condition in (each for each in self.conditions if each.changes):
+            if (last := condition.changes[-1].round) > shortest:
+                raise InputError(
+                    f"'{condition.name}' has a change in round {last}, but a game of the class may "
+                    f"have only {shortest} rounds. Raise rounds, or leave that condition out."
+                )
+
+    @property
+    def _spread(self) -> int:
+        return round(self.rounds * HIDDEN_SPREAD) if self.hidden_end else 0
 
     @property
     def players(self) -> int:
@@ -49,11 +67,11 @@ class Plan:
 
     def length(self, part: int, seed: int) -> int:
         """With a hidden end the later parts vary, or the first would give their length away."""
-        spread = round(self.rounds * HIDDEN_SPREAD) if self.hidden_end and part > 1 else 0
+        spread = self._spread * (part > 1)
         return self.rounds + random.Random(f"{seed} length {part}").randint(-spread, spread)
 
     def table(self) -> Table:
-        return dict(plain(asdict(self)))
+        return dict(plain(vars(self) | {"conditions": list(map(condition_table, self.conditions))}))
 
     @classmethod
     def read(cls, table: object) -> "Plan":

@@ -32,9 +32,9 @@ def group_game(
         f"Learner {seat}" if number == LEARNER else nicknames[number - 1]
         for seat, number in enumerate(members if nicknames else (), 1)
     )
-    return Game(
-        values(group["choices"], CHOICES), condition.name, f"Group {group['number']}",
-        condition.strong, names, session, group["part"], members, values(group["by"], BY),
+    return condition.game(
+        values(group["choices"], CHOICES), f"Group {group['number']}", names=names, session=session,
+        part=group["part"], people=members, by=values(group["by"], BY),
     )  # fmt: skip
 
 

@@ -32,7 +32,7 @@ class Room(State):
         if student.removed or group is None or group.part != part or round < 1:
             return None
         student.missed = 0
-        if round == len(group.rounds) + 1 and not group.over:
+        if round == len(group.rounds) + 1 and not (group.over or group.is_replaced(seat)):
             if seat not in group.secret:
                 self.record("chose", group.number, seat, choice)
             stands = group.secret[seat]
@@ -101,6 +101,8 @@ class Room(State):
             choices = "".join(group.secret[seat] for seat in range(len(by)))
         else:
             choices = groups.learners_choices(self.study, group)
+        for seat, action in group.forced().items():
+            choices, by[seat] = choices[:seat] + action + choices[seat + 1 :], BY_BOT
         self.record("played", group.number, choices, "".join(by))
 
 

@@ -21,19 +21,33 @@ def phone_screen(room: Room, student: Student) -> Screen:
         screen["game"] = {
             "seat": seat,
             "benefit": group.condition.benefit,
-            "costs": group.condition.costs,
+            "costs": group.costs(),
             "played": len(group.rounds),
             "length": None if room.plan.hidden_end else group.length,
-            "over": group.over,
+            "over": group.over or group.is_replaced(seat),
             "rounds": group.rounds[-ROUNDS_ON_A_PHONE:],
             "chosen": group.secret.get(seat),
             "earned": group.earned[seat] if group.rounds else None,
             "stood_in": bool(group.by) and group.by[-1][seat] != BY_PERSON,
             "away": student.away,
         }
+        if group.condition.treatment:
+            screen["game"] |= _treatment(group, seat)
     if question := room.votes.current:
         screen["vote"] = _question(room) | {"chosen": question.cast.get(student.number)}
     return screen
+
+
+def _treatment(group: Group, seat: int) -> Screen:
+    """What has changed, and never what will."""
+    return {
+        "several": group.condition.several,
+        "focal": group.condition.focal,
+        "new_costs": group.costs() != group.costs(back=1),
+        "forced": group.forced().get(seat),
+        "was_forced": seat in group.forced(back=1),
+        "replaced": group.is_replaced(seat),
+    }
 
 
 def seconds_left(room: Room, group: Group | None) -> float | None:
@@ -93,4 +107,10 @@ def _status(room: Room, student: Student) -> str:
         return "here"
     if group is None:
         return "came late"
-    return "finished" if group.over else "away" if student.away else "playing"
+    return (
+        "finished"
+        if group.over or group.is_replaced(student.seat)
+        else "away"
+        if student.away
+        else "playing"
+    )

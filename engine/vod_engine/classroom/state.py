@@ -84,7 +84,10 @@ class State:
             self.touched.update(self.students)
 
     def _seated(self, group: Group) -> list[tuple[int, Student]]:
-        return [(seat, self.students[own]) for seat, own in enumerate(group.members) if own]
+        seats = (
+            seat for seat, own in enumerate(group.members) if own and not group.is_replaced(seat)
+        )
+        return [(seat, self.students[group.members[seat]]) for seat in seats]
 
     def _restart_clocks(self) -> None:
         self.next_part_at = self.clock() + BREAK_SECONDS
@@ -96,7 +99,7 @@ class State:
 
     def _on_planned(self, table: Table) -> None:
         self.plan = Plan.read(table)
-        self.study = self.study.with_conditions(self.plan.conditions)
+        self.study = self.study.with_conditions(self.plan.conditions, rounds=self.plan.rounds)
 
     def _on_joined(self, token: str) -> None:
         student = Student(len(self.students) + 1, self.clock())
@@ -114,7 +117,7 @@ class State:
             group = Group(len(self.groups) + 1, self.part, condition, members, length)
             self.groups.append(group)
             self.playing[group.number] = group
-            for seat, student in self._seated(group):
+            for seat, student in ((s, self.students[n]) for s, n in enumerate(members) if n):
                 student.group, student.seat, student.missed = group, seat, 0
         self._restart_clocks()
 
@@ -123,12 +126,13 @@ class State:
 
     def _on_played(self, number: int, choices: str, by: str) -> None:
         group = self.playing[number]
+        seated = self._seated(group)
         group.add_round(choices, by)
         self._restart_clock(group)
-        for seat, student in self._seated(group):
+        self.touched.update(filter(None, group.members))
+        for seat, student in seated:
             student.score += group.earned[seat]
             student.missed += by[seat] == BY_TIMEOUT
-            self.touched.add(student.number)
         if group.over:
             self._on_stopped(number)
 

@@ -1,5 +1,6 @@
 """`vod host`: a class that plays from its phones, with no window."""
 
+from vod_engine.classroom.plan import usual_rounds
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable
@@ -58,7 +59,9 @@ def _plan(study: Study, arguments: Namespace) -> Plan:
     if arguments.study:
         given["rounds"] = study.rounds
     numbers = {name: value for name, value in given.items() if value is not None}
-    return Plan(tuple(named) or study.conditions, hidden_end=arguments.hidden_end, **numbers)
+    conditions = tuple(named) or study.conditions
+    numbers.setdefault("rounds", usual_rounds(conditions))
+    return Plan(conditions, hidden_end=arguments.hidden_end, **numbers)
 
 
 def _listen(text: str) -> str:

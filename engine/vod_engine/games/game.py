@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from vod_engine.base.arrays import Array
-from vod_engine.base.errors import InputError
+from vod_engine.base.errors import InputError, counted
 from vod_engine.base.parameters import Parameter, settle_fields
 from vod_engine.games.changes import Change, NewCosts, Schedule, checked_changes
 from vod_engine.games.payoffs import BENEFIT as BENEFIT
@@ -105,6 +105,23 @@ class Condition:
             each.name: given[each.name] for each in TREATMENT if given[each.name] != each.default
         }
         return used | ({"changes": self.changes} if self.changes else {})
+
+    @property
+    def sentences(self) -> list[str]:
+        """Its treatment in words, without full stops."""
+        rules = {
+            "share": "Volunteers share the cost",
+            "spoil": "Several volunteers spoil the round",
+        }
+        said = [
+            self.rotate
+            and f"The costs move on one seat after every {counted(self.rotate, 'round')}",
+            rules.get(self.several),
+            self.focal and f"Player {self.focal} is singled out",
+            self.part and f"It is part {self.part} for the players",
+            *self.changes,
+        ]
+        return [str(each) for each in said if each]
 
     @property
     def terms(self) -> Terms:

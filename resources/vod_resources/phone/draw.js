@@ -16,19 +16,22 @@ function statusOf(screen, choice) {
   const game = screen.game;
   if (screen.stage !== "playing") return screen.stage;
   if (!game) return screen.part < screen.parts ? "late" : "too_late";
-  if (game.over) return "finished";
+  if (game.over) return game.replaced ? "replaced" : "finished";
   if (screen.paused) return "paused";
+  if (game.forced) return game.forced === "C" ? "forced_volunteer" : "forced_hold_back";
   if (!choice) return game.away ? "away" : "choose";
   if (!choice.accepted) return "sending";
   return choice.choice === "C" ? "chose_volunteer" : "chose_hold_back";
 }
 
 function lastRound(game) {
-  if (!game || !game.played) return "";
+  if (!game || !game.played || game.replaced) return "";
   const last = game.rounds[game.rounds.length - 1];
   let key = last[game.seat] === "C" ? "last_you" : last.includes("C") ? "last_others" : "last_nobody";
-  if (game.stood_in) key = "last_stood_in";
-  return say(key, { points: points(game.earned) });
+  if (game.several === "spoil" && last.indexOf("C") !== last.lastIndexOf("C")) key = "last_spoiled";
+  if (game.stood_in) key = game.was_forced ? "last_forced" : "last_stood_in";
+  const news = game.new_costs && !game.over ? " " + say("new_costs") : "";
+  return say(key, { points: points(game.earned) }) + news;
 }
 
 function drawRaster(game) {
@@ -40,6 +43,7 @@ function drawRaster(game) {
     const name = make("th", "", (own ? say("you") : say("player", { player: seat + 1 })) + " ");
     name.scope = "row";
     name.append(make("small", "", say("cost", { points: points(cost) })));
+    if (game.focal === seat + 1) name.append(" ", make("small", "", "★ " + say("focal")));
     const marks = make("div", "marks");
     const did = [];
     for (let place = 0; place < columns; place++) {
@@ -68,10 +72,12 @@ function drawGame(screen, choice, due) {
   put("last", lastRound(game));
   put("status", say(statusOf(screen, choice)));
   const playing = game && !game.over;
-  put("if-C", playing ? say("if_volunteer", { points: points(game.benefit - game.costs[game.seat]) }) : "");
-  put("if-D", playing ? say("if_hold_back", { points: points(game.benefit) }) : "");
+  const variant = (key) => (game && WORDS[`${key}_${game.several}`] ? `${key}_${game.several}` : key);
+  put("rules", say(variant("rules")));
+  put("if-C", playing ? say(variant("if_volunteer"), { points: points(game.benefit - game.costs[game.seat]) }) : "");
+  put("if-D", playing ? say(variant("if_hold_back"), { points: points(game.benefit) }) : "");
   for (const id of "CD") {
-    $(id).disabled = !due;
+    $(id).disabled = !due || Boolean(game.forced && game.forced !== id);
     $(id).classList.toggle("chosen", Boolean(choice) && choice.choice === id);
   }
   $("raster").hidden = !game;
@@ -104,7 +110,7 @@ function drawVote(vote, cast) {
 function drawClock(left, whole) {
   put("left", left === null ? "" : say("seconds_left", { seconds: Math.ceil(left) }));
   $("sand").style.width = `${left ? (100 * left) / whole : 0}%`;
-  document.body.classList.toggle("hurry", left !== null && left <= 5 && !$("C").disabled);
+  document.body.classList.toggle("hurry", left !== null && left <= 5 && !($("C").disabled && $("D").disabled));
 }
 
 function drawDoor(refusal) {

@@ -6,7 +6,17 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from vod_engine import InputError, Person, Study, play
+from vod_engine import (
+    Condition,
+    Force,
+    InputError,
+    Newcomer,
+    NewCosts,
+    Person,
+    Setting,
+    Study,
+    play,
+)
 from vod_engine.classroom import network
 from vod_engine.classroom.paper import paper_games, read_round
 from vod_engine.classroom.plan import Plan
@@ -20,9 +30,9 @@ STUDY = Study.of("CX.2807", seed=3)
 
 
 class Class(Room):
-    def __init__(self, students, **plan):
+    def __init__(self, students, conditions=STUDY.conditions, **plan):
         self.now, self.events = 0.0, []
-        plan = Plan(STUDY.conditions, **plan)
+        plan = Plan(conditions, **plan)
         super().__init__(STUDY, plan, (), self.events.append, lambda: self.now)
         self.all = [self.join(str(number)) for number in range(students)]
         self.start()
@@ -198,3 +208,37 @@ def test_the_network_that_phones_can_reach_comes_first():
         network.Network("wlan1", "169.254.3.4"),
     ]
     assert sorted([*unreachable, *ranked[::-1]], key=lambda each: each.rank)[:3] == ranked
+
+
+def test_a_class_plays_a_treatment_and_resumes_it():
+    changes = [
+        Force(2, 1, "C"),
+        NewCosts(4, (70, 60, 20)),
+        Newcomer(5, 3, Setting("random", ratio=1.0)),
+    ]
+    condition = Condition("treated", (10, 50, 50), changes=changes, rotate=2, several="share")
+    room = Class(3, conditions=(condition,), rounds=6)
+    first, _, third = sorted(room.all, key=lambda student: student.seat)
+    seen = []
+    for _ in range(6):
+        seen.append(phone_screen(room, first)["game"])
+        for student in room.all:
+            room.tap(student, "C" if student.seat == 1 else "D")
+    assert [each["costs"][0] for each in seen] == [10, 10, 50, 70, 20, 20]
+    assert [each["new_costs"] for each in seen] == [False, False, True, True, True, False]
+    assert [each["forced"] for each in seen] == [None, "C", None, None, None, None]
+    assert room.groups[0].rounds == ["DCD", "CCD", "DCD", "DCD", "DCC", "DCC"]
+    assert room.groups[0].by == ["PPP", "BPP", "PPP", "PPP", "PPB", "PPB"]
+    assert (first.score, third.score) == (5 * 80 + 75, 4 * 80)
+    assert phone_screen(room, third)["game"]["replaced"]
+    again = Room(
+        STUDY,
+        Plan(STUDY.conditions),
+        json.loads(json.dumps([["planned", room.plan.table()], *room.events])),
+    )
+    assert [each.score for each in again.students.values()] == [each.score for each in room.all]
+    whole = ClassResults.of(json.loads(json.dumps(room.seen_by_teacher()))).whole
+    assert decisions_table(whole)["cost"][::3].tolist() == [10, 10, 50, 70, 20, 20]
+    assert labelled_games_table(whole)["payoff_1"][0] == pytest.approx(first.score / 6)
+    with pytest.raises(InputError, match="change in round 5"):
+        Plan((condition,), rounds=4)

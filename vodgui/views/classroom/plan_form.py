@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter, Value
-from vod_engine.classroom.plan import PARTS, ROUNDS, SECONDS, Plan
+from vod_engine.classroom.plan import PARTS, ROUNDS, SECONDS, Plan, usual_rounds
 from vod_engine.games.game import PLAYERS, Condition, costs_text
-from vod_engine.studies.study import resized
 from vodgui.core.document import Document
 from vodgui.panel.fields import ParameterField
 from vodgui.widgets.basics import clear, column, label, squeezable, tip
@@ -40,6 +39,8 @@ class PlanForm(QWidget):
         self.learners.setText(f"{learners} fills empty seats and stands in.")
         if conditions != self.conditions:
             self.conditions, self.values[PLAYERS.name] = conditions, conditions[0].players
+            if any(each.changes for each in conditions):
+                self.values[ROUNDS.name] = max(self.values[ROUNDS.name], usual_rounds(conditions))
             clear(self.ticks)
             self.boxes = [squeezable(QCheckBox()) for _ in conditions]
             for box in self.boxes:
@@ -50,9 +51,10 @@ class PlanForm(QWidget):
     def show_plan(self, plan: Plan, learners: str) -> None:
         """That of a class which was opened earlier or elsewhere."""
         self.conditions = ()
-        self.values |= {each.name: getattr(plan, each.name) for each in (ROUNDS, SECONDS, PARTS)}
         self.offer(plan.conditions, learners)
+        self.values |= {each.name: getattr(plan, each.name) for each in (ROUNDS, SECONDS, PARTS)}
         self.hidden_end.setChecked(plan.hidden_end)
+        self._show()
 
     def plan(self) -> Plan | None:
         """None, with a word to the teacher, if it cannot be played."""
@@ -66,11 +68,14 @@ class PlanForm(QWidget):
 
     def _sized(self) -> list[Condition]:
         size = self.values[PLAYERS.name]
-        return [replace(each, costs=resized(each.costs, size)) for each in self.conditions]
+        return [each.with_players(size) for each in self.conditions]
 
     def _edit(self, parameter: Parameter, value: Value, gesture: int) -> bool:
         try:
-            self.values[parameter.name] = parameter.check(value)
+            checked = parameter.check(value)
+            for condition in self.conditions if parameter is GROUP_SIZE else ():
+                condition.with_players(int(checked))  # a change may need a seat that would go
+            self.values[parameter.name] = checked
         except InputError as error:
             self.document.complain(error)
             return False
@@ -85,6 +90,7 @@ class PlanForm(QWidget):
         for condition, box in zip(self._sized(), self.boxes, strict=True):
             box.setText(f"{condition.name.replace('&', '&&')}: {costs_text(condition.costs)}")
             box.setAccessibleName(condition.name)
+            box.setToolTip(tip(". ".join(condition.sentences)) if condition.treatment else "")
         # This form may be on the projector.
         modes, rounds = QLineEdit.EchoMode, self.fields[ROUNDS.name].entry
         assert rounds

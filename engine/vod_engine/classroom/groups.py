@@ -121,7 +121,9 @@ def learners_choices(study: Study, group: Group) -> str:
     now = len(group.rounds) + 1
     conditions = [
         replace(
-            each, changes=tuple(c for c in each.changes if c.round <= now), part=each.part or group.part
+            each,
+            changes=tuple(c for c in each.changes if c.round <= now),
+            part=each.part or group.part,
         )
         for each in study.conditions
     ]

@@ -1,6 +1,5 @@
 """`vod host`: a class that plays from its phones, with no window."""
 
-from vod_engine.classroom.plan import usual_rounds
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from vod_engine.classroom.embedded import FLAG, serve_the_window
 from vod_engine.classroom.host import TICK_SECONDS, USUAL_PORT, Host
 from vod_engine.classroom.network import LOOPBACK
 from vod_engine.classroom.page import read_words, words_file
-from vod_engine.classroom.plan import PARTS, ROUNDS, SECONDS, STUDENTS, Plan
+from vod_engine.classroom.plan import PARTS, ROUNDS, SECONDS, STUDENTS, Plan, usual_rounds
 from vod_engine.classroom.remote import checked_url
 from vod_engine.classroom.results import ClassResults
 from vod_engine.classroom.state import OVER, PLAYING

@@ -36,7 +36,7 @@ def labelled_games_table(data: Dataset) -> "pd.DataFrame":
     def texts(cells: Iterable[str]) -> "pd.Series[Any]":
         return pd.Series([cell or None for cell in cells], dtype="str")
 
-    return games_table(games).assign(
+    return games_table(games, list(stated.values())).assign(
         players=[game.players for game in games],
         source=[game.label for game in games],
         costs=texts(typed(tuple(own.costs_in(game))) if own else "" for own, game in payoffs),

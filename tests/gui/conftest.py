@@ -22,7 +22,11 @@ class User:
         self.qtbot, self.windows = qtbot, []
         self.paths, self.answers, self.questions, self.opened = deque(), deque(), [], []
 
-    def launch(self, *paths):
+    def launch(self, *paths, regular=True):
+        """A regular user has skipped the start page and opened the folded settings."""
+        if regular:
+            dialogs.preferences().setValue("skip-start", True)
+            dialogs.preferences().setValue("folds/all", "open")
         self.window = window = open_window(paths)
         self.windows.append(window)
         window.resize(1366, 740)
@@ -61,10 +65,11 @@ class User:
             self.settle()
 
     def pick(self, name, entry):
+        """By the entry's text, or by the value behind it."""
         box = self.find(name)
-        assert box.findText(entry) >= 0
+        (place, *_) = (n for n, known in enumerate(box._entries) if entry in known)
         box.showPopup()
-        box.view().setCurrentIndex(box.model().index(box.findText(entry), 0))
+        box.view().setCurrentIndex(box.model().index(place, 0))
         self.qtbot.keyClick(box.view(), Qt.Key.Key_Return)
         self.settle()
 

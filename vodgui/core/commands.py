@@ -30,7 +30,7 @@ class Label(NamedTuple):
 @unique
 class Command(Enum):
     NEW = Label("New study", "Ctrl+N")
-    OPEN = Label("Open study…", "Ctrl+O")
+    OPEN = Label("Open a study or a lesson…", "Ctrl+O")
     SAVE = Label("Save study", "Ctrl+S")
     SAVE_AS = Label("Save study as…", "Ctrl+Shift+S")
     IMPORT = Label("Import games…", "Ctrl+I")
@@ -51,7 +51,8 @@ class Command(Enum):
     FASTER = Label("Faster", "]")
     SLOWER = Label("Slower", "[")
     NEW_SEED = Label("New seed", "Ctrl+R")
-    TAKE_SEAT = Label("Take a seat…", "Ctrl+T")
+    WATCH = Label("Watch from the start", "Ctrl+Home")
+    TAKE_SEAT = Label("Play it yourself…", "Ctrl+T")
     OTHER_TRACK = Label("Follow the other game", "Ctrl+B")
     OPEN_CLASS = Label("Open the class, or start it", "Ctrl+K")
     PAUSE_CLASS = Label("Pause or resume the class", "Ctrl+Shift+K")
@@ -61,6 +62,11 @@ class Command(Enum):
     REACH_CLASS = Label("Steer a class on a server…", "Ctrl+Shift+J")
     PAPER = Label("Play on paper…", "Ctrl+Shift+P")
     TRANSLATE = Label("Translate the phones' page", "Ctrl+Shift+A")
+    ADD_STEP = Label("Add this game as a step", "Ctrl+Shift+B")
+    NEW_LESSON = Label("Write a new lesson", "Ctrl+Shift+W")
+    EDIT_LESSON = Label("Edit or preview this lesson", "F2")
+    HAND_OUT = Label("Save this lesson to hand out…", "Ctrl+Shift+H")
+    HAND_IN = Label("Save my answers and games…", "Ctrl+Shift+M")
     PIN = Label("Pin this setting", "Ctrl+P")
     FIT = Label("Fit this model…", "Ctrl+F")
     SWEEP = Label("Start the sweep", "Ctrl+Return")
@@ -69,11 +75,12 @@ class Command(Enum):
     LEARNERS_FOLDER = Label("Open the learners folder", "Ctrl+Shift+O")
     EXPORT_FIGURE = Label("Figure (PNG, SVG, PDF)…", "Ctrl+E")
     EXPORT_GIF = Label("Animated GIF…", "Ctrl+G")
-    EXPORT_TABLE = Label("LNI table as shown…", "Ctrl+Shift+T")
+    EXPORT_TABLE = Label("Table as shown…", "Ctrl+Shift+T")
     EXPORT_ROUNDS = Label("Rounds or decisions…", "Ctrl+Shift+D")
     EXPORT_GAMES = Label("Games…", "Ctrl+Shift+G")
     EXPORT_LNI = Label("LNI…", "Ctrl+Shift+L")
     EXPORT_FIT = Label("Fit…", "Ctrl+Shift+F")
+    VIEW_START = Label("Start page", "Alt+Home")
     VIEW_PLAY = Label("Play", "Ctrl+1")
     VIEW_COMPARE = Label("Compare", "Ctrl+2")
     VIEW_SWEEP = Label("Sweep", "Ctrl+3")
@@ -86,7 +93,7 @@ class Command(Enum):
     ZOOM_ALL = Label("Show all rounds", "Ctrl+0")
     PRESENT = Label("Present", "F5 F11")
     LEAVE_PRESENTATION = Label("Stop presenting", "Esc")
-    THEME = Label("Light, dark or as the system", "Ctrl+L")
+    THEME = Label("Switch between light and dark", "Ctrl+L")
     MANUAL = Label("Manual", "F1")
     KEYS = Label("Keyboard shortcuts", "Ctrl+/")
     ABOUT = Label("About VOD Lab", "Shift+F1")
@@ -124,6 +131,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command.EARLIER,
         Command.END,
         Command.RESET,
+        Command.WATCH,
         Command.FASTER,
         Command.SLOWER,
         None,
@@ -141,6 +149,14 @@ MENUS: dict[str, list[Command | None]] = {
         Command.REACH_CLASS,
         Command.PAPER,
         Command.TRANSLATE,
+    ],
+    "&Lesson": [
+        Command.NEW_LESSON,
+        Command.ADD_STEP,
+        Command.EDIT_LESSON,
+        Command.HAND_OUT,
+        None,
+        Command.HAND_IN,
     ],
     "&Research": [
         Command.PIN,
@@ -162,6 +178,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command.EXPORT_FIT,
     ],
     "&View": [
+        Command.VIEW_START,
         Command.VIEW_PLAY,
         Command.VIEW_COMPARE,
         Command.VIEW_SWEEP,

@@ -8,14 +8,18 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from vod_engine.base.folders import data_folder
 
-KINDS = {"vodlab": "Study", "toml": "Study as TOML", "csv": "Table", "xlsx": "Excel workbook",
-         "png": "Picture", "svg": "Drawing", "pdf": "Document",
+KINDS = {"vodlab": "VOD Lab file", "toml": "Study as TOML", "csv": "Table",
+         "xlsx": "Excel workbook", "png": "Picture", "svg": "Drawing", "pdf": "Document",
          "gif": "Animation"}  # fmt: skip
 Answer = QMessageBox.StandardButton
 
 
 def preferences() -> QSettings:
     return QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+
+
+def recent_files() -> list[str]:
+    return str(preferences().value("recent", "")).splitlines()
 
 
 def _run(dialog: QFileDialog) -> list[Path]:

@@ -3,8 +3,8 @@
 from functools import cache, lru_cache
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPalette, QPixmap
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPalette, QPixmap, QScreen
 from PySide6.QtWidgets import QApplication
 
 from vod_resources import FOLDER
@@ -25,6 +25,9 @@ SCHEMES = {
     "light": Qt.ColorScheme.Light,
     "dark": Qt.ColorScheme.Dark,
 }
+# Presented text looks as usual text would on a screen of this size.
+PRESENTED = QSize(840, 560)
+USUAL, SMALLEST = QSize(1140, 700), 0.8
 Role = QPalette.ColorRole
 ROLES = {
     "window": (Role.Window, Role.AlternateBase),
@@ -34,6 +37,21 @@ ROLES = {
     "accent": (Role.Highlight, Role.Link, Role.Accent),
     "on_accent": (Role.HighlightedText,),
 }
+
+
+def room_of(screen: QScreen) -> QSize:
+    return screen.size()
+
+
+def text_scale(screen: QScreen, *, presenting: bool = False) -> float:
+    """Presented text grows with the screen. Usual text shrinks a little on a small one."""
+    room = room_of(screen)
+    usual, filling = (
+        min(room.height() / size.height(), room.width() / size.width())
+        for size in (USUAL, PRESENTED)
+    )
+    usual = min(max(usual, SMALLEST), 1)
+    return max(filling, usual * 1.15) if presenting else usual
 
 
 class Theme(QObject):
@@ -71,9 +89,17 @@ class Theme(QObject):
         app.setFont(font)
         sheet = Template((FOLDER / "style.qss").read_text("utf-8"))
         extras = {"title": round(font.pointSizeF() * 1.35), "icons": ICONS.as_posix()}
+        extras["display"] = round(font.pointSizeF() * 1.9)
         extras["shade"] = "dark" if dark else "light"
         app.setStyleSheet(sheet.substitute(self.colours | extras))
         self.changed.emit()
+
+    def flip(self) -> None:
+        """To the other look, which is left to the system if the system has it."""
+        was = self.colours
+        self.apply("system")
+        if self.colours is was:
+            self.apply("light" if was is DARK else "dark")
 
     def colour(self, name: str, alpha: float = 1) -> QColor:
         """A theme colour by name, or any "#rrggbb"."""

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 from vod_engine.comparison.palette import EXPERIMENT_COLOUR, pattern_colour
 from vod_engine.comparison.panels import Panel
 from vod_engine.comparison.series import Series
+from vod_engine.games.measures import compared_names
 from vod_engine.rules.patterns import label
 from vodgui.core.theme import theme
 from vodgui.widgets.basics import em
@@ -18,6 +19,15 @@ from vodgui.widgets.table import Columns, Keyed, number, span
 SHORT = {"solitary": "Solo", "other": "None"}
 
 
+def possible_patterns(players: int) -> list[str]:
+    """Files have a `turns_3` for pairs too, which is always zero and would only puzzle."""
+    return [name for name in compared_names(players) if players > 2 or name != "turns_3"]
+
+
+def patterns_of(panel: Panel) -> list[str]:
+    return possible_patterns(panel.lead.condition.players)
+
+
 def panel_columns(panels: Sequence[Panel]) -> Columns:
     """The same figures as a table, each with its interval."""
     rows = [(panel, bars) for panel in panels for bars in panel.series]
@@ -25,14 +35,14 @@ def panel_columns(panels: Sequence[Panel]) -> Columns:
         "Condition": [panel.title for panel, _ in rows],
         "LNI in % (95% interval)": [Keyed(bars.legend, bars.colour) for _, bars in rows],
     }
-    patterns = dict.fromkeys(name for panel in panels for name in panel.patterns)
+    patterns = dict.fromkeys(name for panel in panels for name in patterns_of(panel))
     for name in sorted(patterns, key=lambda name: name == "other"):
         columns[label(name)] = [_cell(panel, bars, name) for panel, bars in rows]
     return columns
 
 
 def _cell(panel: Panel, bars: Series, pattern: str) -> str:
-    if pattern not in panel.patterns:
+    if pattern not in patterns_of(panel):
         return ""
     place = panel.patterns.index(pattern)
     low, high = bars.interval[:, place]
@@ -42,7 +52,7 @@ def _cell(panel: Panel, bars: Series, pattern: str) -> str:
 def _room(panel: Panel) -> float:
     """The least width that a panel needs, in lines of text."""
     a_pattern = max(1.9, 0.3 + 0.6 * len(panel.series))
-    return max(a_pattern * len(panel.patterns), min(0.56 * len(panel.title), 14))
+    return max(a_pattern * len(patterns_of(panel)), min(0.56 * len(panel.title), 14))
 
 
 class LniBars(Canvas):
@@ -65,7 +75,12 @@ class LniBars(Canvas):
         for level in range(0, 101, 25) if self.panels else ():
             y = plot.bottom() - plot.height() * level / 100
             write(
-                painter, QRectF(0, y - line / 2, plot.left() - 5, line), f"{level}%", "muted", RIGHT
+                painter,
+                QRectF(0, y - line / 2, plot.left() - 5, line),
+                f"{level}%",
+                "muted",
+                RIGHT,
+                shrink=True,
             )
         x, rooms = plot.left(), sum(map(_room, self.panels))
         for panel in self.panels:
@@ -74,13 +89,20 @@ class LniBars(Canvas):
             x += width + line * 0.7
 
     def _panel(self, painter: QPainter, box: QRectF, panel: Panel) -> None:
-        line, slot = em(self), box.width() / len(panel.patterns)
+        line, slot = em(self), box.width() / len(patterns_of(panel))
 
         def height(value: float) -> float:
             return box.bottom() - box.height() * value / 100
 
         painter.setFont(sized(self.font(), bold=True))
-        write(painter, QRectF(box.left(), 0, box.width(), line), panel.title, "ink", CENTRE)
+        write(
+            painter,
+            QRectF(box.left(), 0, box.width(), line),
+            panel.title,
+            "ink",
+            CENTRE,
+            shrink=True,
+        )
         narrow = slot < line * 2.3
         painter.setFont(sized(self.font(), 0.78 if narrow else 0.86))
         for level in range(0, 101, 25):
@@ -88,8 +110,8 @@ class LniBars(Canvas):
                 QRectF(box.left(), round(height(level)), box.width(), 1), theme.colour("grid")
             )
         width = min(slot * 0.78 / max(len(panel.series), 2), line * 1.6)
-        for place, pattern in enumerate(panel.patterns):
-            middle = box.left() + (place + 0.5) * slot
+        for along, pattern in enumerate(patterns_of(panel)):
+            middle, place = box.left() + (along + 0.5) * slot, panel.patterns.index(pattern)
             rule = QRectF(middle - slot * 0.4, box.bottom() + 2, slot * 0.8, 3)
             pill(painter, rule, theme.colour(pattern_colour(pattern)), 1.5)
             painter.setPen(theme.colour("muted"))

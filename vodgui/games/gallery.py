@@ -14,8 +14,10 @@ from vod_engine.comparison.series import Series
 from vod_engine.games.dynamics import Dynamics
 from vod_engine.rules.patterns import label as pattern_label
 from vodgui.core.theme import theme
+from vodgui.games.bars import patterns_of
 from vodgui.games.rasters import Rasters
 from vodgui.widgets.basics import (
+    Aside,
     Choice,
     card,
     clear,
@@ -25,11 +27,11 @@ from vodgui.widgets.basics import (
     label,
     row,
     scrolled,
-    squeezable,
 )
 from vodgui.widgets.plot import RIGHT, Legend, copyable, pill, sized, write
 from vodgui.widgets.table import DISPLAY, Index, number
 
+HOW = "Click a game to step through it."
 OTHER_ORDERS = {"efficiency": "Efficiency", "breaks": "Breaks", "inequality": "Inequality"}
 
 
@@ -139,7 +141,7 @@ class Gallery(QWidget):
         self.condition = Choice("Gallery condition", self._arrange)
         self.condition.setFixedWidth(em(self, 11))
         self.order = Choice("Sort by", self._arrange).fitted()
-        self.note = squeezable(label(style="muted"))
+        self.note = Aside()
         controls = row(self.condition, label("Sort by"), self.order, (self.note, 1))
         columns = scrolled(framed(self.strip), sideways=True)
         self.setLayout(column(card(controls, (columns, 1), margin=8)))
@@ -160,10 +162,10 @@ class Gallery(QWidget):
             for own in self.columns:
                 own.opened.connect(self.opened)
                 self.strip.addWidget(own, 1)
-        patterns = {name: pattern_label(name) for name in (panel.patterns if panel else ())}
+        patterns = {name: pattern_label(name) for name in (patterns_of(panel) if panel else ())}
         orders = {"": "Number"} | patterns | {"holds_from": "Norm holds from"} | OTHER_ORDERS
         self.order.offer([(text, key) for key, text in orders.items()])
         for own, series in zip(self.columns, shown, strict=True):
             own.show_series(series, str(self.order.value))
         summarised = " Of 2016, only summaries are included." * (len(shown) < len(offered))
-        self.note.setText(f"Click a game to step through it.{summarised}")
+        self.note.say(f"{HOW}{summarised}", HOW, "Click a game.")

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.arrays import Array
 from vod_engine.comparison.panels import Panel, legend_entries
-from vod_engine.games.measures import compared_names
 from vod_engine.rules.patterns import label as pattern_label
 from vodgui.core.theme import theme
+from vodgui.games.bars import patterns_of, possible_patterns
 from vodgui.widgets.basics import card, column, em, label, row, scrolled
 from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, Legend, copyable, sized, swatch, write
 
@@ -39,8 +39,10 @@ class _Histograms(Canvas):
         self.panels: Sequence[Panel] = ()
 
     @property
-    def patterns(self) -> tuple[str, ...]:
-        return compared_names(max((each.lead.condition.players for each in self.panels), default=3))
+    def patterns(self) -> list[str]:
+        return possible_patterns(
+            max((each.lead.condition.players for each in self.panels), default=3)
+        )
 
     def minimumSizeHint(self) -> QSize:
         sets = max((len(each.series) for each in self.panels), default=2)
@@ -64,7 +66,7 @@ class _Histograms(Canvas):
             axis = QRectF(left, grid.bottom() + 1, inner, line)
             write(painter, axis, "0%", "muted")
             write(painter, axis, "100%", "muted", RIGHT)
-            for name in panel.patterns:
+            for name in patterns_of(panel):
                 top = grid.top() + names.index(name) * height
                 self._cell(painter, QRectF(left, top + 4, inner, height - 5), panel, name)
 

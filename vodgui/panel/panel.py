@@ -7,7 +7,9 @@ from vodgui.core.document import Document
 from vodgui.panel.game import GameForm
 from vodgui.panel.players import PlayersForm
 from vodgui.widgets.basics import STRETCH, column, em, framed, label, scrolled
+from vodgui.widgets.fold import Fold
 
+RARELY_USED = ("benefit", "seed", "game", "stream")
 HINT = "Point at a setting to learn what it does."
 LOCKED = "Settings are fixed while people are seated, or the rounds that they played would change."
 
@@ -23,7 +25,9 @@ class SettingPanel(QFrame):
         self.help.setFixedHeight(em(self, 4) + 10)
         self.players = PlayersForm(document, self._explain)
         self.game = GameForm(document, self._explain)
-        self.form = framed(column(self.players, self.game, STRETCH, margin=12, spacing=10))
+        more = Fold("Benefit and dice", *(self.game.fields[name] for name in RARELY_USED))
+        parts = self.players, column(self.game, more, spacing=3), STRETCH
+        self.form = framed(column(*parts, margin=12, spacing=10))
         self.setLayout(column((scrolled(self.form), 1), self.help, spacing=0))
         self.setFixedWidth(em(self, 17.6))
         document.changed.connect(self._refresh)

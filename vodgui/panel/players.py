@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.parameters import Parameter, Value
-from vod_engine.learners import learners
+from vod_engine.learners import learner_problems, learners
 from vod_engine.studies.presets import describe, find_preset, preset_of, presets
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
@@ -13,6 +13,7 @@ from vodgui.core.document import Document
 from vodgui.panel.fields import Field, ParameterField
 from vodgui.panel.own_learners import OwnLearners
 from vodgui.widgets.basics import Choice, clear, column, label
+from vodgui.widgets.fold import Fold
 
 ALL_SEATS = -1
 
@@ -22,10 +23,13 @@ class PlayersForm(QWidget):
         super().__init__()
         self.document, self.explain = document, explain
         self.preset = Choice("Preset", self._pick_preset)
-        self.preset.setPlaceholderText("Your own")
+        self.preset.setPlaceholderText("Your own setting")
         self.model = Choice("Model", lambda name: self._change("model", model=name))
         self.seat = Choice("Applies to", lambda _: self._show_setting())
-        self.preset_field = Field("Preset", "", self.preset)
+        self.preset_field = Field(
+            "Preset", "Ready-made learners. The codes are the thesis's.", self.preset
+        )
+        self.preset_field.caption.hide()  # a plain name and its code need the whole width
         self.model_field = Field("Model", "", self.model)
         seat_field = Field(
             "Applies to", "Pick one player to give it a learner of its own.", self.seat
@@ -37,8 +41,10 @@ class PlayersForm(QWidget):
         self.rows = column(spacing=2)
         self.fields: dict[Parameter, ParameterField] = {}
         heading = label("Players", "heading")
-        fields = seat_field, self.preset_field, self.model_field
-        self.setLayout(column(heading, *fields, self.own, self.rows, spacing=2))
+        self.summary = label(style="muted", wrap=True)
+        self.fold = Fold("How they learn", seat_field, self.model_field, self.own, self.rows)
+        self.setLayout(column(heading, self.preset_field, self.summary, self.fold, spacing=3))
+        self.unusual = False
 
     def _seats(self) -> list[int]:
         seat = self.seat.currentIndex() - 1
@@ -61,7 +67,6 @@ class PlayersForm(QWidget):
     def _pick_preset(self, name: str) -> None:
         preset = find_preset(name)
         self.document.edit("change of preset", lambda study: self._with(study, preset.setting))
-        self.explain(preset.summary)
 
     def refresh(self) -> None:
         study = self.document.study
@@ -76,12 +81,16 @@ class PlayersForm(QWidget):
             self.seat.setCurrentIndex(1)
         self._show_setting()
         self.own.refresh()
+        unusual = study.preset is None or bool(learner_problems())
+        if unusual and not self.unusual:
+            self.fold.set_open(True)  # no preset's name says what is set, or something is wrong
+        self.unusual = unusual
 
     def _show_setting(self) -> None:
         setting = self.document.study.seats[self._seats()[0]]
         preset = preset_of(setting)
-        self.preset.offer([(name, name) for name in presets()], preset and preset.name)
-        self.preset_field.help = preset.summary if preset else "Settings from the thesis, by name."
+        self.preset.offer([(p.label, p.name) for p in presets().values()], preset and preset.name)
+        self.summary.setText(preset.summary if preset else setting.learner.summary)
         usable = (
             each for each in learners().values() if not each.problem or each is setting.learner
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from vod_engine.base.startup import settle_streams, start_lean
 from vodgui.shell.system import (
@@ -22,22 +23,27 @@ if TYPE_CHECKING:
 
 
 def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window":
+    """Without `recover` it opens on a fresh game, as a script that drives it would want."""
     from vod_engine.base.errors import InputError
     from vod_engine.learners import learner_problems
     from vodgui.core import warm_up
     from vodgui.core.dialogs import preferences
-    from vodgui.core.theme import theme
+    from vodgui.core.theme import text_scale, theme
     from vodgui.shell.bindings import THEMES, bind_commands
     from vodgui.shell.collector import Collector
     from vodgui.shell.window import Window
+    from vodgui.views.start.view import is_skipped
+    from vodgui.views.view import ViewName
 
     sys.setswitchinterval(SWITCH_INTERVAL)
     load_libraries_under_the_gil()
     choice = str(preferences().value("theme"))
-    theme.apply(choice if choice in THEMES else "system")
+    theme.apply(choice if choice in THEMES else "system", text_scale(QApplication.primaryScreen()))
     window = Window()
     bind_commands(window)
     Collector(window)
+    if recover and not (paths or is_skipped()):
+        window.views.select(ViewName.START)
     window.show()
 
     def begin() -> None:
@@ -59,7 +65,7 @@ def open_window(paths: Sequence[Path] = (), *, recover: bool = True) -> "Window"
 def main(words: Sequence[str] | None = None) -> int:
     settle_streams()
     parser = argparse.ArgumentParser(prog="vodgui", description="The VOD Lab window.")
-    parser.add_argument("files", nargs="*", type=Path, help="A study, or files of games.")
+    parser.add_argument("files", nargs="*", type=Path, help="A study, a lesson, or files of games.")
     parser.add_argument("--self-test", type=Path, metavar="DIR", help="Play, export and exit.")
     arguments = parser.parse_args(words)
     start_lean()

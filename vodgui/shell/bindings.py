@@ -14,7 +14,7 @@ from vodgui.core.exports import Kind, run_export
 from vodgui.core.theme import theme
 from vodgui.shell.window import Window
 from vodgui.views.classroom.last_class import interrupted_at
-from vodgui.views.play.seats import SeatDialog
+from vodgui.views.play.seat_dialog import SeatDialog
 from vodgui.views.play.view import PlayView
 from vodgui.views.view import ViewName
 from vodgui.widgets.basics import Entry, commit_typing
@@ -42,6 +42,7 @@ PLAYBACK: dict[Command, Callable[[PlayView], object]] = {
     Command.ZOOM_ALL: lambda view: view.rasters[0].show_all(),
 }
 VIEWS = {
+    Command.VIEW_START: ViewName.START,
     Command.VIEW_PLAY: ViewName.PLAY,
     Command.VIEW_COMPARE: ViewName.COMPARE,
     Command.VIEW_SWEEP: ViewName.SWEEP,
@@ -74,6 +75,12 @@ def bind_commands(window: Window) -> None:
         Command.REDO: document.history.redo,
         Command.COPY_PICTURE: lambda: _copy_picture(window),
         Command.NEW_SEED: lambda: _new_seed(window),
+        Command.WATCH: lambda: _watch(window),
+        Command.NEW_LESSON: lambda: views.lessons().authoring.begin(),
+        Command.ADD_STEP: lambda: views.lessons().authoring.add_game(),
+        Command.EDIT_LESSON: lambda: _edit_lesson(window),
+        Command.HAND_OUT: lambda: views.lessons().authoring.hand_out(),
+        Command.HAND_IN: lambda: views.lessons().hand_in(),
         Command.TAKE_SEAT: lambda: _take_seat(window),
         Command.OPEN_CLASS: lambda: views.classroom().open_or_start(),
         Command.PAUSE_CLASS: lambda: views.classroom().pause(),
@@ -125,7 +132,10 @@ def _enable_commands(window: Window) -> None:
     for each in PLAYBACK:
         commands[each].setEnabled(playing)
     for each in (Command.PAGE_DOWN, Command.PAGE_UP):
-        commands[each].setEnabled(playing or window.views.name == ViewName.CLASS)
+        commands[each].setEnabled(
+            playing or window.views.name in (ViewName.CLASS, ViewName.LESSONS)
+        )
+    commands[Command.NEXT_DETAIL].setEnabled(window.views.name != ViewName.START)
     commands[Command.LEAVE_PRESENTATION].setEnabled(window.presenting)
     free = window.view.uses_panel and not window.document.study.people
     commands[Command.NEW_SEED].setEnabled(free)
@@ -152,9 +162,23 @@ def _new_seed(window: Window) -> None:
     window.document.edit("new seed", lambda s: s.replace(seed=new_seed(), game=1, stream=0))
 
 
-def _take_seat(window: Window) -> None:
+def _watch(window: Window) -> None:
     window.views.select(ViewName.PLAY)
+    session = window.play.session
+    if not session.undecided:
+        session.reset()
+        session.set_playing(True)
+
+
+def _edit_lesson(window: Window) -> None:
+    window.present(False)
+    authoring = window.views.lessons().authoring
+    authoring.set_editing(not authoring.editing)
+
+
+def _take_seat(window: Window) -> None:
     dialog = SeatDialog(window, window.document)
+    dialog.accepted.connect(lambda: window.views.select(ViewName.PLAY))
     dialog.accepted.connect(window.play.session.reset)
     dialog.accepted.connect(window.play.main_picture.setFocus)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -184,8 +208,8 @@ def _copy_picture(window: Window) -> None:
 
 
 def _next_theme(window: Window) -> None:
-    choice = THEMES[(THEMES.index(theme.choice) + 1) % len(THEMES)]
-    theme.apply(choice)
+    theme.flip()
+    choice = theme.choice
     dialogs.preferences().setValue("theme", choice)
     window.document.tell(
         "Colours follow the system." if choice == "system" else f"Colours: {choice}."

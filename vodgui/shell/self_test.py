@@ -48,7 +48,7 @@ def self_test(window: Window, folder: Path) -> int:
             if export := play.export(kind):
                 window.exporter.write(export, folder / name)
         # Each view is imported on first use, so a bundle that lacks one would fail only then.
-        for view in reversed(ViewName):
+        for view in (*ViewName, ViewName.PLAY):
             window.views.select(view)
             settle(window)
         window.document.tell("")

@@ -1,4 +1,4 @@
-"""The window's views. All but Play are imported and built when they are first wanted."""
+"""The window's views. All but Play are built, and most are imported, when first wanted."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from vodgui.core.commands import Commands
 from vodgui.core.document import Document
 from vodgui.views.play.view import PlayView
+from vodgui.views.start.view import StartView
 from vodgui.views.view import View, ViewName
 from vodgui.widgets.tabs import LazyTabs
 
@@ -16,11 +17,14 @@ if TYPE_CHECKING:
     from vodgui.views.classroom.view import ClassView
     from vodgui.views.compare.view import CompareView
     from vodgui.views.data.view import DataView
+    from vodgui.views.lessons.view import LessonsView
     from vodgui.views.sweep.view import SweepView
 
 
 def _class_of(name: ViewName) -> Callable[[Document, Commands], View]:
     match name:
+        case ViewName.START:
+            return StartView
         case ViewName.PLAY:
             return PlayView
         case ViewName.COMPARE:
@@ -55,7 +59,7 @@ class Views(LazyTabs):
             self.made.emit(view)
             return view
 
-        super().__init__("Views", {name: partial(make, name) for name in ViewName})
+        super().__init__("Views", {name: partial(make, name) for name in ViewName}, ViewName.PLAY)
 
     def _front(self, name: ViewName) -> View:
         self.select(name)
@@ -70,6 +74,11 @@ class Views(LazyTabs):
 
     def data(self) -> "DataView":
         return cast("DataView", self._front(ViewName.DATA))
+
+    def lessons(self) -> "LessonsView":
+        view = cast("LessonsView", self._front(ViewName.LESSONS))
+        view.authoring.source = self.page(ViewName.PLAY).session
+        return view
 
     def classroom(self) -> "ClassView":
         return cast("ClassView", self._front(ViewName.CLASS))

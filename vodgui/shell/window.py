@@ -13,20 +13,19 @@ from vodgui.core.commands import Command, Commands
 from vodgui.core.dialogs import Answer, preferences
 from vodgui.core.document import Document, first_study
 from vodgui.core.exports import Exporter
-from vodgui.core.theme import ICONS, theme
+from vodgui.core.theme import ICONS, text_scale, theme
 from vodgui.core.worker import Worker
 from vodgui.panel.panel import SettingPanel
 from vodgui.shell.recovery import Recovery
 from vodgui.shell.study_files import StudyFiles
 from vodgui.shell.views import Views
 from vodgui.views.play.view import PlayView
+from vodgui.views.start.view import StartView
 from vodgui.views.view import View, ViewName
 from vodgui.widgets.banner import Banner
 from vodgui.widgets.basics import STRETCH, Button, ProgressBar, column, framed, row
 
 USUAL_SIZE = QSize(1440, 900)
-# Presented text is as large as on a screen of this height at the usual size.
-PRESENTED_HEIGHT = 560
 
 
 class Window(QMainWindow):
@@ -54,7 +53,10 @@ class Window(QMainWindow):
         document.told.connect(self.banner.say)
         document.changed.connect(self._retitle)
         document.opened.connect(self._retitle)
-        document.opened.connect(lambda: self.view.entered())
+        document.opened.connect(self._show_opened)
+        self.play.rearranged.connect(self._rearrange)
+        self.files.lesson_arrived.connect(lambda path: self.views.lessons().library.reload(path))
+        self.files.games_arrived.connect(lambda paths: self.views.data().read_files(paths))
         document.history.cleanChanged.connect(self._retitle)
         self.views.shown.connect(self._switch)
         self._retitle()
@@ -63,11 +65,30 @@ class Window(QMainWindow):
     def _adopt(self, view: View) -> None:
         view.wants_view.connect(self.views.select)
         view.wants_game.connect(self._show_game)
+        view.rearranged.connect(self._rearrange)
+        if isinstance(view, StartView):
+            view.wants_file.connect(self.files.open)
+
+    def _show_opened(self) -> None:
+        if self.views.name == ViewName.START:
+            self.views.select(ViewName.PLAY)
+        self.view.entered()
+
+    def _rearrange(self) -> None:
+        self.panel.setVisible(self.view.uses_panel and not self.presenting)
+        self.rearranged.emit()
 
     @property
     def player(self) -> PlayView | None:
         """What the playback commands drive: the view in front, or the game inside it."""
-        return self.view if isinstance(self.view, PlayView) else self.view.findChild(PlayView)
+        inside = self.view.findChild(PlayView)
+        return (
+            self.play
+            if self.view is self.play
+            else inside
+            if inside and not inside.isHidden()
+            else None
+        )
 
     def _lay_out(self) -> None:
         self.views.bar.setObjectName("views")
@@ -105,9 +126,9 @@ class Window(QMainWindow):
     def _switch(self) -> None:
         self.view.left()
         self.view = self.views.current()
-        self.panel.setVisible(self.view.uses_panel and not self.presenting)
-        self.view.present(self.presenting)
+        self._rearrange()
         self.view.entered()
+        self.view.present(self.presenting)
         if not self.views.bar.hasFocus():
             self.view.main_picture.setFocus()
         self.rearranged.emit()
@@ -126,10 +147,8 @@ class Window(QMainWindow):
         self.presenting = presenting
         for part in (self.menuBar(), self.top):
             part.setVisible(not presenting)
-        self.panel.setVisible(self.view.uses_panel and not presenting)
-        theme.apply(
-            scale=max(self.screen().size().height() / PRESENTED_HEIGHT, 1.2) if presenting else 1
-        )
+        self._rearrange()
+        theme.apply(scale=text_scale(self.screen(), presenting=presenting))
         self.view.present(presenting)
         if presenting:
             self.usual_state = self.windowState()
@@ -142,9 +161,9 @@ class Window(QMainWindow):
         self.rearranged.emit()
 
     def open_paths(self, paths: list[Path]) -> None:
-        """A study, or else files of games."""
-        if paths[0].suffix.lower() in SUFFIXES:
-            self.files.open(paths[0])
+        """One file of VOD Lab's own, or else files of games and answers."""
+        if len(paths) == 1 and paths[0].suffix.lower() in SUFFIXES:
+            self.files.open(paths[0], as_data=self.views.name == ViewName.DATA)
         else:
             self.views.data().read_files(paths)
 

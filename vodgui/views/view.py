@@ -10,6 +10,7 @@ from vodgui.widgets.tabs import LazyTabs
 
 
 class ViewName(StrEnum):
+    START = "Start"
     PLAY = "Play"
     COMPARE = "Compare"
     SWEEP = "Sweep"
@@ -23,6 +24,8 @@ class View(QWidget):
     """The ViewName to bring to the front."""
     wants_game = Signal(object)
     """To step through: a Dataset of one game, or None for the study's own game."""
+    rearranged = Signal()
+    """`uses_panel` has changed, or whether it shows a game."""
 
     uses_panel = True
     main_picture: QWidget

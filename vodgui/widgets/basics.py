@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -63,8 +63,8 @@ def framed(layout: QLayout, style: str = "") -> QFrame:
     return frame
 
 
-def card(*parts: Part, margin: int = 10) -> QFrame:
-    return framed(column(*parts, margin=margin, spacing=6), "card")
+def card(*parts: Part, margin: int = 10, spacing: int = 6) -> QFrame:
+    return framed(column(*parts, margin=margin, spacing=spacing), "card")
 
 
 def scrolled(widget: QWidget, *, sideways: bool = False) -> QScrollArea:
@@ -115,6 +115,23 @@ def commit_typing() -> bool:
     """Enter what was typed but not entered, before it is used. False if it was refused."""
     typing = QApplication.focusWidget()
     return not isinstance(typing, Entry) or typing.commit()
+
+
+class Aside(QLabel):
+    """A remark in the longest of its wordings that has room. The tooltip has the first."""
+
+    def __init__(self, *wordings: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName("muted")
+        squeezable(self).say(*wordings)
+
+    def say(self, *wordings: str) -> None:
+        self.wordings, advance = wordings, self.fontMetrics().horizontalAdvance
+        self.setToolTip(tip(wordings[0]) if wordings else "")
+        self.setText(next((text for text in wordings if advance(text) + 2 < self.width()), ""))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.say(*self.wordings)
 
 
 class Button(QPushButton):
@@ -216,7 +233,20 @@ class Entry(QLineEdit):
         super().__init__()
         self.setAccessibleName(name)
         self._entered = entered
+        self._done = False
+        """Enter was the last key, so a Space is meant for the game and not for the text."""
         self.editingFinished.connect(self.commit)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.KeyRelease:
+            if self._done and event.key() == Qt.Key.Key_Space:
+                event.ignore()
+                return True
+            if event.type() == QEvent.Type.KeyPress:
+                self._done = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        elif event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.FocusIn):
+            self._done = False
+        return super().event(event)
 
     def commit(self) -> bool:
         """False if the text was refused, which `entered` says by returning False."""

@@ -24,6 +24,7 @@ LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.Ali
 CENTRE = Align.AlignCenter
 ELIDE, UNCLIPPED = Qt.TextElideMode.ElideRight, Qt.TextFlag.TextDontClip.value
 SLIDE_SCALE = 2
+SHRUNK = (0.9, 0.8, 0.7, 0.6)
 MOST_KEY_LINES = 3
 
 
@@ -65,13 +66,26 @@ def sized(font: QFont, factor: float = 1, *, bold: bool = False) -> QFont:
     return font
 
 
+def fitting(painter: QPainter, width: float, *texts: str) -> str:
+    """The first of these wordings that has room, or else the last."""
+    advance = painter.fontMetrics().horizontalAdvance
+    return next((text for text in texts if advance(text) <= width), texts[-1])
+
+
 def write(
-    painter: QPainter, box: QRectF, text: str, colour: str = "ink", align: Align = LEFT
-) -> None:
-    """One line, shortened to fit."""
+    painter: QPainter, box: QRectF, text: str, colour: str = "ink", align: Align = LEFT,
+    *, shrink: bool = False,
+) -> None:  # fmt: skip
+    """One line, shortened to fit. With `shrink`, smaller letters are tried first."""
     painter.setPen(theme.colour(colour))
-    fitting = painter.fontMetrics().elidedText(text, ELIDE, int(box.width()) + 1)
-    painter.drawText(box, align.value | UNCLIPPED, fitting)
+    usual = painter.font() if shrink else None
+    for factor in SHRUNK if usual else ():
+        if usual and painter.fontMetrics().horizontalAdvance(text) > box.width():
+            painter.setFont(sized(usual, factor))
+    shown = painter.fontMetrics().elidedText(text, ELIDE, int(box.width()) + 1)
+    painter.drawText(box, align.value | UNCLIPPED, shown)
+    if usual:
+        painter.setFont(usual)
 
 
 def pill(painter: QPainter, box: QRectF, colour: QColor, radius: float = 3) -> None:
@@ -80,13 +94,13 @@ def pill(painter: QPainter, box: QRectF, colour: QColor, radius: float = 3) -> N
     painter.drawRoundedRect(box, radius, radius)
 
 
-def swatch(painter: QPainter, box: QRectF, colour: str) -> QRectF:
+def swatch(painter: QPainter, box: QRectF, colour: str, alpha: float = 1) -> QRectF:
     """A square of colour at the left of `box`. Returns the room that is left for its text."""
     side = round(painter.fontMetrics().height() * 0.6)
     pill(
         painter,
         QRectF(box.left(), box.center().y() - side / 2, side, side),
-        theme.colour(colour),
+        theme.colour(colour, alpha),
         2,
     )
     return box.adjusted(side + 5, 0, 0, 0)
@@ -108,6 +122,8 @@ class Legend(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[tuple[str, str]] = []
+        self.alphas: dict[str, float] = {}
+        """By colour, for those that are drawn pale."""
 
     def show_entries(self, entries: Sequence[tuple[str, str]]) -> None:
         """Each entry is a text and a colour."""
@@ -135,7 +151,7 @@ class Legend(Canvas):
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         for (text, colour), own in zip(self.entries, self._boxes(), strict=True):
-            write(painter, swatch(painter, own, colour), text, "muted")
+            write(painter, swatch(painter, own, colour, self.alphas.get(colour, 1)), text, "muted")
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]

@@ -11,9 +11,11 @@ from vod_engine.comparison.palette import STRONG, pattern_colour
 from vod_engine.games.measures import band_names
 from vod_engine.games.timeline import Timeline
 from vodgui.core.theme import theme
+from vodgui.widgets.dilemma import DARK, LIGHT
 
 BAND_HEIGHT = 0.62
 GAP = 0.25
+SHADE = 0.3
 # Narrower than this, in pixels a round, marks have no room for a gap between them.
 SEPARATE_MARKS = 3.5
 
@@ -34,6 +36,27 @@ def _shade(painter: QPainter, box: QRectF, share: Array, colour: QColor) -> None
         painter.drawImage(box, QImage(pixels.data, len(pixels), 1, QImage.Format.Format_ARGB32))
 
 
+def _edges(box: QRectF, view: tuple[float, float], until: int) -> Array:
+    """Many rounds to a pixel are averaged, so the cost follows the pixels and not the rounds."""
+    left, right = view
+    step = max(math.ceil((right - left) / box.width()), 1)
+    first, last = max(int(left // step) * step, 0), min(math.ceil(right), until)
+    return np.arange(first, last + step, step) if last > first else np.arange(0)
+
+
+def paint_light(
+    painter: QPainter, box: QRectF, lit: Array, view: tuple[float, float], until: int
+) -> None:
+    """A strip that is yellow where the light was on. `lit` is the running total of such rounds."""
+    until, scale = min(until, len(lit) - 1), box.width() / (view[1] - view[0])
+    if len(edges := _edges(box, view, until)):
+        edges = edges.clip(max=until)
+        left, width = box.left() + (edges[0] - view[0]) * scale, (edges[-1] - edges[0]) * scale
+        strip = QRectF(left, box.top(), width, box.height())
+        painter.fillRect(strip, QColor(DARK))
+        _shade(painter, strip, np.diff(lit[edges]) / np.diff(edges), theme.colour(LIGHT))
+
+
 def paint_raster(
     painter: QPainter,
     box: QRectF,
@@ -42,6 +65,7 @@ def paint_raster(
     until: int,
     *,
     bands: bool = True,
+    shaded: bool = True,
 ) -> None:
     """`view` is the stretch of rounds across the box, where round r covers r − 1 to r."""
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
@@ -57,33 +81,35 @@ def paint_raster(
 
     for seat in range(game.players):
         painter.fillRect(stretch(left, right, seat + 0.5, 1 / unit), theme.colour("grid"))
-    # Many rounds to a pixel are averaged, so the cost follows the pixels and not the rounds.
-    step = max(math.ceil(1 / scale), 1)
-    first, last = max(int(left // step) * step, 0), min(math.ceil(right), until, game.rounds)
-    if last <= first:
+    if not len(edges := _edges(box, view, min(until, game.rounds))):
         return
-    edges = np.arange(first, last + step, step)
+    first, step = int(edges[0]), int(edges[1] - edges[0])
     shares = np.diff(timeline.totals(edges, until), axis=1) / step
     end = float(edges[-1])
     rows = zip(
         band_names(game.players), shares[timeline.bands], band_rows(game.players), strict=True
     )
     for number, (name, share, middle) in enumerate(rows):
-        if number < game.players:
+        if shaded and number < game.players:
             behind = stretch(first, end, game.players / 2, game.players)
-            _shade(painter, behind, share, theme.colour(pattern_colour(name), 0.3))
+            _shade(painter, behind, share, theme.colour(pattern_colour(name), SHADE))
         if bands:
             band = stretch(first, end, middle, BAND_HEIGHT * 0.62)
             _shade(painter, band, share, theme.colour(pattern_colour(name)))
     for seat, (did, missing) in enumerate(
         zip(shares[timeline.volunteers], shares[timeline.missing], strict=True)
     ):
-        colour = theme.colour(STRONG if seat == game.strong else "ink")
+        steady = game.strong_by_round is None
+        colour = theme.colour(STRONG if steady and seat == game.strong else "ink")
         marks = stretch(first, end, seat + 0.5, 0.56)
         if scale >= SEPARATE_MARKS:
             gap = max(1, scale * 0.18)
             for place in np.flatnonzero(did).tolist():
                 x = marks.left() + place * scale + gap / 2
+                if not steady:
+                    colour = theme.colour(
+                        STRONG if seat == game.strong_in(first + place) else "ink"
+                    )
                 painter.fillRect(
                     QRectF(round(x), marks.top(), round(scale - gap), marks.height()), colour
                 )

@@ -19,6 +19,13 @@ class Preset:
     """Under the thesis protocol, if not its usual 150."""
     reported: dict[str, list[float]]
     """The thesis's rmse, nrmse and r2, each by condition and then combined. Empty if not its."""
+    title: str = ""
+    """What its players are like, in a word or two."""
+
+    @property
+    def label(self) -> str:
+        """The plain name beside the code, for the window."""
+        return f"{self.title} ({self.name})" if self.title else self.name
 
     def rounds_under(self, protocol: Protocol) -> int | None:
         """Its own length applies only where the protocol does not take the humans' lengths."""
@@ -35,6 +42,7 @@ def presets() -> dict[str, Preset]:
             Setting(**row["setting"]),
             row.get("rounds"),
             row.get("reported", {}),
+            row.get("title", ""),
         )
         for name, row in tables.items()
     }
@@ -54,6 +62,12 @@ def as_setting(given: Setting | str) -> Setting:
 
 def preset_of(setting: Setting) -> Preset | None:
     return next((preset for preset in presets().values() if preset.setting == setting), None)
+
+
+def plain_name(setting: Setting) -> str:
+    """`describe` with the preset's plain name first."""
+    preset = preset_of(setting)
+    return preset.label if preset else setting.learner.title
 
 
 def describe(setting: Setting) -> str:

@@ -1,10 +1,12 @@
-from vod_engine import Condition, Study, play
+from vod_engine import Condition, Person, Study, play
 from vod_engine.games.game import BOT, PERSON
+from vod_engine.games.tables import games_table
 from vod_engine.simulation.live import (
     PEOPLE_ONLY,
     WITH_LEARNERS,
     LiveGame,
     leave_seats,
+    opponents,
     seat_people,
 )
 
@@ -51,3 +53,12 @@ def test_one_name_for_two_payoffs_gives_two_conditions():
         ("own", (1, 2)),
         ("own-2", (3, 4)),
     ]
+
+
+def test_the_usual_opponents_fall_in_with_a_person_and_leave_with_them():
+    own = Study.of("CX.2807")
+    seated = seat_people(own, [1], 24, opponents()[0].setting)
+    rhythm = seated.replace(people=[Person(1, "DDC" * 8)])
+    games = [play(rhythm.replace(seed=seed)).game for seed in range(100)]
+    assert (games_table(games).turns_3 > 60).sum() >= 90
+    assert leave_seats(seated).seats == seat_people(seated, [2], 24).seats == own.seats

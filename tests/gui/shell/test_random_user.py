@@ -114,5 +114,5 @@ def test_a_random_user_breaks_nothing(user, seed, tmp_path):
             for dialog in window.findChildren(QDialog):
                 dialog.reject()
         user.qtbot.wait(dice.choice([0, 0, 1, 15]))
-    assert len(visited) == 6
+    assert len(visited) == 7
     assert user.window.close()

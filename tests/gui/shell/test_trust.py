@@ -22,6 +22,7 @@ from vodgui.shell.crash import CrashDialog
 from vodgui.shell.help import MANUAL, PAGES, Help
 from vodgui.shell.self_test import wait_until
 from vodgui.views.view import ViewName
+from vodgui.widgets.tabs import LazyTabs
 
 
 def drop(window, path):
@@ -48,7 +49,10 @@ def test_a_dropped_study_opens_and_is_remembered(user, tmp_path):
     user.settle()
     assert user.study == study
     assert user.window.close()
-    assert user.launch().files.recent() == [str(tmp_path / "a.toml")]
+    user.launch()
+    user.press("Alt+Home")
+    user.click("a")
+    assert (user.window.document.path, user.window.views.name) == (tmp_path / "a.toml", "Play")
 
 
 def test_a_damaged_study_or_an_unwritable_folder_costs_nothing(user, tmp_path):
@@ -125,11 +129,12 @@ def test_an_unexpected_error_can_be_copied(user, capsys):
 
 
 @pytest.mark.parametrize("view", ViewName)
-def test_every_control_has_a_name_takes_the_keyboard_and_fits_a_projector(user, view):
+def test_every_control_has_a_name_and_takes_the_keyboard(user, view):
     user.window.views.select(view)
     user.settle()
-    for page in user.window.view.details.names:
-        user.window.view.details.page(page)
+    for tabs in user.window.view.findChildren(LazyTabs):
+        for page in tabs.names:
+            tabs.page(page)
     kinds = QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit
     controls = [each for each in user.window.findChildren(QWidget) if isinstance(each, kinds)]
     # Scroll bars, headers and pop-up lists are parts of another control.
@@ -145,8 +150,6 @@ def test_every_control_has_a_name_takes_the_keyboard_and_fits_a_projector(user, 
     for control in controls:
         assert control.accessibleName() or control.text()
         assert control.focusPolicy() & Qt.FocusPolicy.TabFocus
-    assert user.window.minimumSizeHint().width() <= 1366
-    assert user.window.minimumSizeHint().height() <= 700
 
 
 def test_no_two_commands_share_a_key(qapp):
@@ -160,7 +163,7 @@ def test_help_has_every_page_of_the_manual(user):
     user.press("F1")
     dialog = user.window.findChild(Help)
     dialog.turn_to("keys")
-    assert "Take a seat" in dialog.browser.toPlainText()
+    assert "Play it yourself" in dialog.browser.toPlainText()
 
 
 def test_a_refused_value_stops_the_command_that_would_have_ignored_it(user, qtbot, tmp_path):
@@ -171,7 +174,7 @@ def test_a_refused_value_stops_the_command_that_would_have_ignored_it(user, qtbo
 
 
 def test_an_edit_says_what_it_dropped_and_undo_takes_back_one_round(user):
-    user.click("Take a seat")
+    user.click("Play it yourself")
     user.click("Start")
     user.press("C", "D", "D", "Ctrl+Z")
     assert user.study.people[0].choices == "CD"

@@ -98,7 +98,7 @@ def test_a_class_from_the_lobby_to_the_fit(teacher, tmp_path):
 
 def test_the_tally_shows_before_the_answer(teacher):
     view, phones = open_class(teacher, 3)
-    teacher.press("Ctrl+5")
+    teacher.press("Ctrl+5", "PgDown")
     guide = teacher.window.view.guide
     for phone, option in zip(phones, (0, 2, 2), strict=True):
         phone.post("vote", question=phone.look()["vote"]["number"], option=option)

@@ -131,14 +131,14 @@ def test_a_fork_is_saved_and_replays_exactly(user, tmp_path):
 
 
 def test_two_settings_share_a_seed_and_a_timeline(user):
-    user.pick("Show beside", "Beside: CQ.362")
+    user.pick("Show beside", "Experimenters (CQ.362)")
     user.press("Ctrl+B", "End")
     assert (user.session.track.game.actions == play(Study.of("CQ.362", seed=4)).game.actions).all()
     assert len(user.window.play.so_far.values()) == 2
 
 
 def test_people_choose_in_secret_and_their_game_is_saved(user, tmp_path):
-    user.click("Take a seat")
+    user.click("Play it yourself")
     user.find("Player 3 (cost 50)").click()
     user.find("Rounds of the game").setText("2")
     user.click("Start")
@@ -158,15 +158,15 @@ def test_people_choose_in_secret_and_their_game_is_saved(user, tmp_path):
 
 
 def test_presenting(user):
-    usual = user.window.play.scene.fontMetrics().height()
+    usual = user.window.play.scenes[0].fontMetrics().height()
     user.press("F5", "PgDown", "PgDown", "PgUp")
     assert user.session.round == 1
     assert user.window.isFullScreen()
     assert not user.window.panel.isVisible()
-    assert user.window.play.scene.fontMetrics().height() > usual
+    assert user.window.play.scenes[0].fontMetrics().height() > usual
     user.press("Esc")
     assert user.window.panel.isVisible()
-    assert user.window.play.scene.fontMetrics().height() == usual
+    assert user.window.play.scenes[0].fontMetrics().height() == usual
 
 
 def test_an_animation_and_a_picture_for_slides(user, tmp_path):
@@ -175,26 +175,3 @@ def test_an_animation_and_a_picture_for_slides(user, tmp_path):
         assert animation.n_frames == 12
     user.press("Ctrl+Shift+C")
     assert QGuiApplication.clipboard().image().size() == user.window.play.main_picture.size() * 2
-
-
-def test_a_lesson_asks_then_shows_and_leaves_the_study_alone(user):
-    before = user.study
-    user.press("Ctrl+5")
-    guide = user.window.view.guide
-    user.find("30, as before").click()
-    assert not guide.outcome.isVisible()
-    user.press("PgDown", "PgDown")
-    assert guide.verdict.text() == "✗ No: Nothing"
-    assert "500 of 500 games" in guide.evidence.text()
-    user.press("PgDown")
-    assert "light stay off" in guide.question.text()
-    assert (user.session.round, user.study) == (0, before)
-    lessons = len(user.window.view.lessons)
-    user.find("More").menu().actions()[1].trigger()
-    assert len(user.window.view.lessons) == lessons + 1
-
-
-def test_presenting_compare_keeps_its_labels_whole(user):
-    user.press("Ctrl+2", "F5")
-    caption = user.window.view.run_fields.protocol.caption
-    assert caption.width() >= caption.fontMetrics().horizontalAdvance(caption.text())

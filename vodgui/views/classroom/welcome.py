@@ -40,7 +40,7 @@ class Welcome(QWidget):
             STRETCH, title, invitation, row(STRETCH, self.open, STRETCH),
             row(STRETCH, self.reopen, STRETCH), STRETCH, row(STRETCH, *others, STRETCH), spacing=16,
         )  # fmt: skip
-        self.setLayout(column(card(body, margin=24)))
+        self.setLayout(column(card(body, margin=10)))
 
 
 def translate(document: Document) -> None:

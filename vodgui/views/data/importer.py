@@ -12,6 +12,8 @@ from vod_engine.data import Roles, Table, TableError, interpret
 from vod_engine.data.account import describe_games
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.protocols import Protocol
+from vod_engine.lessons.example import example_class, example_study
+from vodgui.core import warm_up
 from vodgui.core.document import Document
 from vodgui.core.worker import Job, Worker
 from vodgui.views.data.selection import Selection, Shown, select
@@ -35,6 +37,7 @@ class Reading:
     shown: Shown | None = None
     name: str = ""
     """The set's name in the study, once these tables have given it games."""
+    is_example: bool = False
 
 
 def _interpret(job: Job, asked: Reading, taken_names: Collection[str]) -> Reading:
@@ -48,6 +51,12 @@ def _interpret(job: Job, asked: Reading, taken_names: Collection[str]) -> Readin
     data = replace(found.data, name=name)
     data.target(Protocol.EXPERIMENT)  # cached, so that the window never has to work it out
     return Reading(tables, given, asked.options, found.roles, None, data, found.notes, name=name)
+
+
+def _example(job: Job) -> Reading:
+    warm_up.wait(job, example_study())
+    data = example_class()
+    return Reading(data=data, shown=select(data, Selection(), 1), is_example=True)
 
 
 class Importer(QObject):
@@ -120,8 +129,8 @@ class Importer(QObject):
         sets = {each.name: each for each in study.all_sets}
         self._readings = {n: own for n, own in self._readings.items() if own.data is sets.get(n)}
         if not sets:
-            self.measurer.cancel()
             self._show(Reading())
+            self.measurer.submit(_example, self._show)
             return
         data = sets.get(name) or study.all_sets[-1]
         reading, place = self._readings.get(data.name), study.colour_of[data.name]
@@ -137,7 +146,7 @@ class Importer(QObject):
     def follow_study(self) -> None:
         """Undo, redo or another study may have taken the set on show away."""
         shown, sets = self.reading, self.document.study.all_sets
-        if not shown.problem and shown.data not in sets and (sets or shown.data):
+        if not shown.problem and shown.data not in sets and (sets or not shown.is_example):
             self.pick(shown.name)
 
     def forget(self) -> None:

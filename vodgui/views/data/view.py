@@ -12,12 +12,14 @@ from vod_engine.comparison.series import Series
 from vod_engine.data import SUFFIXES, OpenQuestion
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import Game
+from vod_engine.studies.study_file import SUFFIXES as OWN_SUFFIXES
 from vodgui.core import dialogs
 from vodgui.core.commands import Command, Commands
 from vodgui.core.document import Document
 from vodgui.core.exports import Export, Kind, panels_export, shown_table_export, table_export
 from vodgui.games.bars import LniBars, panel_columns
 from vodgui.games.tabs import GameTabs
+from vodgui.views.data.handed_in import HandedInCard
 from vodgui.views.data.importer import Importer
 from vodgui.views.data.question import Question
 from vodgui.views.data.roles_form import RolesForm
@@ -40,12 +42,15 @@ from vodgui.widgets.basics import (
 )
 from vodgui.widgets.plot import CENTRE, Legend, copyable
 from vodgui.widgets.table import Table
+from vodgui.widgets.tabs import LazyTabs
 
 INVITATION = (
-    "Drop files here.\n\nCSV, Excel, oTree, z-Tree, Stata and SPSS files all work, with a row for "
-    "each decision or a column for each player or round.\n"
+    "CSV, Excel, oTree, z-Tree, Stata and SPSS files all work, with a row for each decision or a "
+    "column for each player or round. So do saved studies and students' answers.\n\n"
     "Only the decisions, and the ids that group them, are kept."
 )
+EXAMPLE = "This example class is invented: the computer played it. Drop your own files here."
+ANSWERS = "Answers"
 TYPED = "Typed sequence"
 FINDINGS, MOST_FINDINGS = ("Found", "Played by", "Left out", "Missing", "Too short"), 4
 STRONG_ONLY = "Solitary counts only the strong player, where there is one."
@@ -61,7 +66,7 @@ class DataView(View):
         self.importer = importer = Importer(self, document)
         self.roles = RolesForm(importer)
         self.sequence = Entry("Sequence of sole volunteers", self._enter_sequence)
-        self.sequence.setPlaceholderText("or type who volunteered: 1112312123")
+        self.sequence.setPlaceholderText("or type volunteers: 1112312123")
         self.notes = label(style="muted", wrap=True)
         self.use = Button("Use as the target", self._use, "target", primary=True)
         self.use.setToolTip("Let models play as these people did, and fit the models to them")
@@ -82,14 +87,16 @@ class DataView(View):
                 margin=12,
             )
         )
-        side = framed(column((scrolled(form), 1), row(self.use, margin=12), spacing=0), "panel")
+        self.side = side = framed(
+            column((scrolled(form), 1), row(self.use, margin=12), spacing=0), "panel"
+        )
         side.setFixedWidth(em(self, 17.6))
         self.sets = Choice("Set of games", importer.pick)
         self.sets.setFixedWidth(em(self, 14))
         self.remove = Button("Remove", self._remove)
         self.remove.setToolTip("Take this set of games out of the study")
         self.counting, self.bars, self.legend = (
-            squeezable(label(style="muted")),
+            squeezable(label(style="muted", wrap=True)),
             LniBars(),
             Legend(),
         )
@@ -115,12 +122,19 @@ class DataView(View):
         self.details.opened.connect(self._open_game)
         self.question = Question(importer.assign)
         self.asking = card(self.question)
-        invitation = label(INVITATION, "muted", wrap=True)
+        invitation = label(EXAMPLE, "heading", wrap=True)
         invitation.setAlignment(CENTRE)
-        self.empty = card(invitation, margin=40)
-        parts = ((self.empty, 1), self.asking, (self.main_picture, 5), (self.details, 5))
-        self.setLayout(row(side, (column(*parts, margin=10), 1), spacing=0))
-        self.active = False
+        self.empty = framed(column(invitation, margin=6), "banner")
+        games = framed(column(self.empty, self.asking, (self.main_picture, 5), (self.details, 5)))
+        self.handed_in = HandedInCard(document, commands)
+        self.handed_in.arrived.connect(self._show_handed_in)
+        self.pages = LazyTabs(
+            "Games or answers", {"Games": lambda: games, ANSWERS: lambda: self.handed_in}
+        )
+        self.pages.page(ANSWERS)
+        self.pages.bar.hide()
+        self.setLayout(row(side, (column(self.pages, margin=10), 1), spacing=0))
+        self.active = self.presenting = False
         document.changed.connect(self._follow_study)
         document.opened.connect(importer.forget)
         importer.changed.connect(self._show_reading)
@@ -133,6 +147,17 @@ class DataView(View):
 
     def left(self) -> None:
         self.active = False
+
+    def present(self, presenting: bool) -> None:
+        self.side.setVisible(not presenting)
+        self.presenting = presenting
+        self._show_reading()
+
+    def _show_handed_in(self, name: str) -> None:
+        self.pages.bar.setVisible(self.handed_in.has_answers)
+        self.pages.select(ANSWERS if self.handed_in.has_answers else "Games")
+        if name:
+            self.importer.pick(name)
 
     def _follow_study(self) -> None:
         if self.active:
@@ -148,15 +173,20 @@ class DataView(View):
         self.document.edit("removal of games", lambda study: study.without_set(name))
 
     def choose_files(self) -> None:
-        kinds = f"Games ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        kinds = f"Games ({' '.join(f'*{suffix}' for suffix in (*SUFFIXES, *OWN_SUFFIXES))})"
         if paths := dialogs.ask_for_files(self, "Import games", kinds, several=True):
             self.read_files(paths)
 
     def read_files(self, paths: Sequence[Path]) -> None:
-        self.importer.read(lambda job: engine_data.read_files(paths, job.progress))
+        if own := [path for path in paths if path.suffix.lower() in OWN_SUFFIXES]:
+            self.handed_in.read(own)
+        if tables := [path for path in paths if path not in own]:
+            self.pages.select("Games")
+            self.importer.read(lambda job: engine_data.read_files(tables, job.progress))
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
+        self.pages.select("Games")
         self.importer.read(lambda job: [engine_data.read_text(text, progress=job.progress)])
 
     def _enter_sequence(self, text: str) -> None:
@@ -178,7 +208,9 @@ class DataView(View):
     def _show_reading(self) -> None:
         reading = self.importer.reading
         data, problem = reading.data, reading.problem
-        self.empty.setVisible(not (data or problem))
+        self.empty.setVisible(reading.is_example)
+        self.sets.setVisible(not reading.is_example)
+        self.remove.setVisible(not (reading.is_example or self.presenting))
         self.asking.setVisible(problem is not None)
         self.main_picture.setVisible(data is not None)
         self.details.setVisible(bool(data or problem))
@@ -186,13 +218,15 @@ class DataView(View):
         self.details.offer("File", bool(reading.tables))
         if problem or self.details.name == "File":
             self.details.select("File" if problem else "Gallery")
-        self.use.setEnabled(data is not None)
+        self.use.setEnabled(data is not None and not reading.is_example)
         # What was found stands beside the results, where it cannot scroll out of sight.
         found = [note for note in reading.notes if note.startswith(FINDINGS)]
         shown = reading.shown
         self.findings.setText(" ".join([*found[:MOST_FINDINGS], *(shown.notes if shown else ())]))
         self.selection.show_selection(shown)
         self.notes.setText("\n\n".join(n for n in reading.notes if n not in found[:MOST_FINDINGS]))
+        if reading.is_example or not (data or problem):
+            self.notes.setText(INVITATION)
         self.roles.show_reading()
         self._show_preview()
         self.question.show_problem(problem)
@@ -219,8 +253,10 @@ class DataView(View):
             self.preview.mark(about)
 
     def export(self, kind: Kind) -> Export | None:
-        if (shown := self.importer.reading.shown) is None:
-            raise InputError("There are no games here to export yet.")
+        if kind is Kind.SHOWN_TABLE and self.pages.name == ANSWERS:
+            return self.handed_in.export()
+        if (shown := self.importer.reading.shown) is None or self.importer.reading.is_example:
+            raise InputError("There are no games of yours here to export yet.")
         data = shown.data
         if kind is Kind.FIT and data is not self.document.study.data:
             raise InputError(

@@ -3,18 +3,17 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
 
 from vod_engine.comparison.palette import STRONG
 from vod_engine.games.measures import band_names
 from vod_engine.rules.patterns import label
-from vod_engine.studies.changes import Fork
 from vodgui.core.theme import theme
 from vodgui.views.play.session import Session, Track
 from vodgui.widgets.basics import em
-from vodgui.widgets.plot import CENTRE, RIGHT, Plot, sized, write
-from vodgui.widgets.raster import BAND_HEIGHT, band_rows, full_height, paint_raster
+from vodgui.widgets.plot import CENTRE, RIGHT, Plot, pill, sized, write
+from vodgui.widgets.raster import BAND_HEIGHT, band_rows, full_height, paint_light, paint_raster
 
 FEWEST_ROUNDS = 8
 
@@ -42,7 +41,12 @@ class _RowNames(pg.AxisItem):  # type: ignore[misc]
         self.plot = plot
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        self.plot.draw_names(painter, self.rect().adjusted(0, 0, -6, 0))
+        box, rounds = self.rect().adjusted(0, 0, -6, 0), self.plot.getAxis("bottom")
+        self.plot.draw_names(painter, box)
+        if rounds.isVisible():
+            painter.setFont(sized(self.plot.font(), 0.92))
+            under = QRectF(box.left(), box.bottom(), box.width() - 6, rounds.height())
+            write(painter, under, "Round", "muted", RIGHT)
 
 
 class RasterPlot(Plot):
@@ -61,6 +65,8 @@ class RasterPlot(Plot):
         self.getPlotItem().layout.setContentsMargins(0, 0, 12, 0)
         self.scene().sigMouseClicked.connect(self._click)
         self.length = 0
+        self.plain, self.shaded = False, True
+        """A plain raster has a strip for the light in place of the bands."""
         self.restyle()
 
     def restyle(self) -> None:
@@ -78,6 +84,12 @@ class RasterPlot(Plot):
 
     def show_all(self) -> None:
         self.setXRange(0.5, self.length + 0.5, padding=0)
+
+    def match(self, _: object, rounds: tuple[float, float]) -> None:
+        """Not pyqtgraph's own link, which goes by pixels and so drifts while a plot is hidden."""
+        if list(rounds) != self.viewRange()[0]:
+            with QSignalBlocker(self):
+                self.setXRange(*rounds, padding=0)
 
     def zoom(self, factor: float) -> None:
         self.getViewBox().scaleBy(x=factor, center=QPointF(max(self.session.round, 1), 0))
@@ -97,10 +109,22 @@ class RasterPlot(Plot):
             elif self.getViewBox().sceneBoundingRect().contains(event.scenePos()):
                 self.clicked.emit(round(self.getViewBox().mapSceneToView(event.scenePos()).x()))
 
+    @property
+    def _has_light(self) -> bool:
+        return self.plain or self.session.undecided
+
+    def _split(self, box: QRectF) -> tuple[QRectF, QRectF]:
+        """The players' room, and below it the light's."""
+        strip = min(em(self, 1.1), box.height() / 4) * self._has_light
+        light = QRectF(box.left(), box.bottom() - strip, box.width(), strip)
+        return box.adjusted(0, 0, 0, -strip), light
+
     def _has_bands(self, box: QRectF) -> bool:
-        """Array go before their names would collide; the shading still shows the patterns."""
+        """Bands go before their names would collide; the shading still shows the patterns."""
         assert self.track
-        least = 0.58 if theme.scale == 1 else 0.8
+        if self._has_light:
+            return False
+        least = 0.58 if theme.scale <= 1 else 0.8
         return box.height() / full_height(self.track.game.players) * BAND_HEIGHT >= em(self, least)
 
     def draw(self, painter: QPainter, box: QRectF, view: tuple[float, float]) -> None:
@@ -109,44 +133,68 @@ class RasterPlot(Plot):
         if track is None:
             write(painter, box, "Getting ready…" if session.worker.busy else "", "muted", CENTRE)
             return
-        paint_raster(painter, box, track.timeline, view, session.seen, bands=self._has_bands(box))
+        rows, light = self._split(box)
+        bands, shaded = self._has_bands(box), self.shaded and not session.undecided
+        paint_raster(painter, rows, track.timeline, view, session.seen, bands=bands, shaded=shaded)
+        if self._has_light:
+            paint_light(painter, light.adjusted(0, 3, 0, -3), track.lit, view, session.seen)
         scale = box.width() / (view[1] - view[0])
         x = box.left() + (session.round - view[0]) * scale
         if session.seen > session.round:
             later = QRectF(QPointF(max(x, box.left()), box.top()), box.bottomRight())
             painter.fillRect(later, theme.colour("card", 0.55))
-        if track.recording and isinstance(fork := track.recording.fork, Fork):
-            painter.setPen(QPen(theme.colour("problem"), 1.5, Qt.PenStyle.DashLine))
-            for change in fork.changes:
-                at = box.left() + (change.round - 1 - view[0]) * scale
-                painter.drawLine(QPointF(at, box.top()), QPointF(at, box.bottom()))
+        self._draw_changes(painter, box, track, view[0], scale)
         if session.round:
             painter.setPen(QPen(theme.colour("accent"), 1.5))
             painter.setBrush(theme.colour("accent", 0.1))
             painter.drawRect(QRectF(x - scale, box.top() + 1, scale, box.height() - 2))
-        elif not session.seen and track is session.tracks[0]:
+        elif not (session.seen or self.plain) and track is session.tracks[0]:
             seated = track.recording and track.recording.study.people
             invitation = "Make your first choice" if seated else "Press Space to watch the game"
             painter.setFont(sized(self.font(), 1.15))
-            write(painter, box.adjusted(0, box.height() * 0.45, 0, 0), invitation, "muted", CENTRE)
+            below = box.adjusted(0, box.height() * 0.45, 0, 0)
+            write(painter, below, invitation, "muted", CENTRE, shrink=True)
+
+    def _draw_changes(
+        self, painter: QPainter, box: QRectF, track: Track, first: float, scale: float
+    ) -> None:
+        """A line at each. The title names a fork's, so only the condition's get a label."""
+        fork, own = track.recording.fork if track.recording else None, track.condition.changes
+        painter.setFont(sized(self.font(), 0.85))
+        free = box.left()
+        for change in sorted((*own, *(fork.changes if fork else ())), key=lambda c: c.round):
+            at = box.left() + (change.round - 1 - first) * scale
+            painter.setPen(QPen(theme.colour("problem"), 1.5, Qt.PenStyle.DashLine))
+            painter.drawLine(QPointF(at, box.top()), QPointF(at, box.bottom()))
+            width = painter.fontMetrics().horizontalAdvance(str(change)) + 8
+            left = min(at + 2, box.right() - width)
+            if change in own and free <= left and at <= box.right():
+                tag = QRectF(left, box.top(), width, painter.fontMetrics().height())
+                pill(painter, tag, theme.colour("problem_wash"))
+                write(painter, tag, str(change), "ink", CENTRE)
+                free = tag.right()
 
     def draw_names(self, painter: QPainter, box: QRectF) -> None:
         if self.track is None:
             return
         game, bands = self.track.game, self._has_bands(box)
+        box, light = self._split(box)
+        if self._has_light:
+            painter.setFont(sized(self.font(), min(1, light.height() / em(self, 0.76))))
+            write(painter, light, "The light", "muted", RIGHT)
         unit = box.height() / (full_height(game.players) if bands else game.players)
 
         def name(middle: float, height: float, text: str, colour: str, largest: float) -> None:
             painter.setFont(sized(self.font(), min(largest, height * unit / em(self, 0.76))))
             line = QRectF(box.left(), box.top() + (middle - 0.5) * unit, box.width(), unit)
-            write(painter, line, text, colour, RIGHT)
+            write(painter, line, text, colour, RIGHT, shrink=True)
 
         for seat in range(game.players):
-            strong = seat == game.strong
+            strong = seat == self.track.strong_in(self.session.round)
             name(
                 seat + 0.5,
                 1,
-                "★ " * strong + game.player_name(seat),
+                self.track.name_of(seat, self.session.round),
                 STRONG if strong else "ink",
                 1,
             )

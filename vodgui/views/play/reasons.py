@@ -13,10 +13,11 @@ from vod_engine.learners.learner import Explanation
 from vodgui.core.theme import theme
 from vodgui.views.play.session import Session, Track
 from vodgui.widgets.basics import clear, column, em, framed, row, scrolled, tip
-from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, copyable, pill, sized, write
+from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, copyable, fitting, pill, sized, write
 from vodgui.widgets.table import number
 
 WRAPPED = Qt.TextFlag.TextWordWrap.value | Qt.AlignmentFlag.AlignTop.value
+PLAIN = {"exploited": "took its best", "explored": "tried another"}
 
 
 def explain(track: Track, seat: int, round: int) -> tuple[Explanation, tuple[str, ...]]:
@@ -42,7 +43,7 @@ class PlayerCard(Canvas):
         copyable(self, f"Player {seat + 1}'s reasons")
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(em(self, 11), em(self, 6))
+        return QSize(em(self, 9.3), em(self, 6))
 
     def follow(self) -> None:
         self.stale = True
@@ -76,7 +77,8 @@ class PlayerCard(Canvas):
             why_top = update_top - line * (why_lines + 0.2)
             painter.setFont(sized(self.font(), 0.9))
             facts = QRectF(box.left(), box.top() + line * 1.15, box.width(), line)
-            write(painter, facts, " · ".join(told.facts), "muted")
+            wordings = (" · ".join(told.facts[:n]) for n in range(len(told.facts), 0, -1))
+            write(painter, facts, fitting(painter, box.width(), *wordings, ""), "muted")
             self._bars(painter, QRectF(facts.bottomLeft(), box.bottomRight()), why_top - 3)
         painter.setFont(self.font())
         painter.setPen(theme.colour("ink"))
@@ -94,19 +96,22 @@ class PlayerCard(Canvas):
         self.why_lines = 2
 
     def _header(self, painter: QPainter, box: QRectF, track: Track) -> None:
-        strong, mode = self.seat == track.game.strong, self.told.mode
+        strong = self.seat == track.strong_in(self.session.round)
+        mode = PLAIN.get(self.told.mode, self.told.mode)
         painter.setFont(sized(self.font(), 0.9))
         width = painter.fontMetrics().horizontalAdvance(mode) + 14 if mode else 0
         chip = QRectF(box.right() - width, box.top(), width, box.height())
         if mode:
-            unusual = mode in ("explored", "forced", "broke a tie")
+            unusual = self.told.mode in ("explored", "forced", "broke a tie")
             pill(
                 painter, chip, theme.colour("problem_wash" if unusual else "wash"), box.height() / 2
             )
             write(painter, chip, mode, "ink", CENTRE)
         painter.setFont(sized(self.font(), bold=True))
-        name = "★ " * strong + track.game.player_name(self.seat)
-        write(painter, box.adjusted(0, 0, -width, 0), name, STRONG if strong else "ink")
+        name = track.name_of(self.seat, self.session.round)
+        write(
+            painter, box.adjusted(0, 0, -width, 0), name, STRONG if strong else "ink", shrink=True
+        )
 
     def _bars(self, painter: QPainter, box: QRectF, bottom: float) -> None:
         told, line = self.told, em(self)
@@ -159,7 +164,7 @@ class PlayerCard(Canvas):
         painter.setFont(sized(self.font(), 0.9))
         rule = self.told.rule if box.height() > em(self, 2.5) else ""
         line = painter.fontMetrics().height() * bool(rule)
-        write(painter, QRectF(box.left(), box.top(), box.width(), line), rule, "muted")
+        write(painter, QRectF(box.left(), box.top(), box.width(), line), rule, "muted", shrink=True)
         painter.setPen(theme.colour("ink"))
         painter.drawText(
             box.adjusted(0, line, 0, 4), WRAPPED, self.told.update.replace("= ", "=\u00a0")

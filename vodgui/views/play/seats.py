@@ -1,83 +1,51 @@
-"""People in the game: choosing seats, then choosing in secret each round."""
+"""People in the game, choosing in secret each round."""
 
 from functools import partial
 
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout, QLabel, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from vod_engine.base.errors import InputError
-from vod_engine.simulation.live import LiveGame, leave_seats, seat_people
+from vod_engine.simulation.live import LiveGame, leave_seats
 from vodgui.core import dialogs
 from vodgui.core.dialogs import Answer
-from vodgui.core.document import Document
+from vodgui.views.play.keys import Keys, key_pairs
 from vodgui.views.play.session import Session
-from vodgui.widgets.basics import (
-    STRETCH,
-    Button,
-    Entry,
-    card,
-    clear,
-    column,
-    framed,
-    label,
-    row,
-    scrolled,
-)
+from vodgui.widgets.basics import STRETCH, Button, card, clear, column, framed, label, row, scrolled
 
-CLASS_ROUNDS = 24
-# Volunteer and hold back. The first few pairs lie far apart, for people sharing a keyboard.
-KEYS = ("QA", "PL", "TG", "ZX", "NM", "ED", "IK", "YH", "WS", "UJ", "RF", "CV")
-
-LEFT_TO_RIGHT = "QZWECRTYNUIP"
-
-
-class SeatDialog(QDialog):
-    def __init__(self, parent: QWidget, document: Document) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Take a seat")
-        self.document = document
-        study = document.study
-        self.boxes = [
-            QCheckBox(f"Player {seat + 1} (cost {cost:g})")
-            for seat, cost in enumerate(study.payoffs.costs)
-        ]
-        self.boxes[0].setChecked(True)
-        self.rounds = Entry("Rounds of the game")
-        self.rounds.setText(str(CLASS_ROUNDS))
-        self.problem = label(style="problem", wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Start", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self._start)
-        buttons.rejected.connect(self.reject)
-        intro = label("Tick the seats that people take. Learners play the rest.", wrap=True)
-        length = row(label("Rounds"), self.rounds)
-        self.setLayout(column(intro, *self.boxes, length, self.problem, buttons, margin=16))
-
-    def _start(self) -> None:
-        players = [seat for seat, box in enumerate(self.boxes, 1) if box.isChecked()]
-        try:
-            study = seat_people(self.document.study, players, self.rounds.text())
-        except InputError as error:
-            self.problem.setText(str(error))
-        else:
-            self.document.edit("new game with people", lambda _: study)
-            self.accept()
+ACTIONS = {"C": "Volunteer", "D": "Hold back"}
+# More people than this stand side by side, with only the key on each button.
+IN_FULL = 3
+RULES = {
+    "all-pay": "If anyone volunteers, everyone gains {}, and each volunteer pays their cost. If "
+    "nobody does, all get nothing.",
+    "share": "If anyone volunteers, everyone gains {}, and the volunteers share the cost. If "
+    "nobody does, all get nothing.",
+    "spoil": "If exactly one volunteers, everyone gains {}, and that one pays their cost. "
+    "Otherwise all get nothing.",
+}
 
 
 class Seats(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, may_leave: bool) -> None:
         super().__init__()
         self.session, self.document = session, session.document
         self.live = LiveGame(self.document.study)
         self.seated: tuple[int, ...] = ()
         self.status: dict[int, QLabel] = {}
         self.buttons: dict[tuple[int, str], Button] = {}
+        self.keys = Keys(self)
         self.headline = label(style="heading", wrap=True)
         self.rules, self.grid = label(style="muted", wrap=True), QGridLayout()
+        self.grid.setSpacing(4)
         self.leave = Button("Leave the seats", self._leave)
-        body = framed(column(row((self.headline, 1), self.leave), self.rules, self.grid, STRETCH))
+        body = framed(column(row((self.headline, 1), self.leave), self.grid, self.rules, STRETCH))
+        self.leave.setVisible(may_leave)
         self.setLayout(column(card(scrolled(body))))
         self.document.changed.connect(self._start_round)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.window().installEventFilter(self.keys)
 
     def _start_round(self) -> None:
         self.live = LiveGame(self.document.study)
@@ -94,22 +62,30 @@ class Seats(QWidget):
 
     def _build(self) -> None:
         clear(self.grid)
-        self.status, self.buttons = {}, {}
-        pairs = sorted(KEYS[: len(self.seated)], key=lambda pair: LEFT_TO_RIGHT.index(pair[0]))
-        for line, player in enumerate(self.seated):
-            keys = pairs[line] if len(self.seated) > 1 else "CD"
-            self.grid.addWidget(label(f"Person {player}", "heading"), line, 0)
-            for place, (action, text) in enumerate((("C", "Volunteer"), ("D", "Hold back"))):
-                choose = partial(self.choose, player, action)
-                button = Button(f"{text}  [{keys[place]}]", choose, primary=True)
-                button.setAccessibleName(f"Person {player}: {text}")
+        self.status, self.buttons, self.keys.actions = {}, {}, {}
+        crowd = len(self.seated) > IN_FULL
+        for line, text in enumerate(("Person", *ACTIONS.values()) if crowd else ()):
+            self.grid.addWidget(label(text, "heading"), line, 0)
+        for place, (player, keys) in enumerate(
+            zip(self.seated, key_pairs(len(self.seated)), strict=False)
+        ):
+            parts: list[QWidget] = [label(str(player) if crowd else f"Person {player}", "heading")]
+            for key, (action, text) in zip(keys, ACTIONS.items(), strict=True):
                 # Not the button's own shortcut, whose animated press would give the choice away.
-                QShortcut(QKeySequence(keys[place]), button, choose).setAutoRepeat(False)
-                self.grid.addWidget(button, line, 1 + place)
+                self.keys.actions[key] = choose = partial(self.choose, player, action)
+                button = Button(key if crowd else f"{text}  [{key}]", choose, primary=True)
+                button.setAccessibleName(f"Person {player}: {text}")
                 self.buttons[player, action] = button
+                parts.append(button)
             self.status[player] = label(style="muted")
-            self.grid.addWidget(self.status[player], line, 3)
-        self.grid.setColumnStretch(3, 1)
+            for along, part in enumerate([*parts, self.status[player]]):
+                self.grid.addWidget(part, *((along, place + 1) if crowd else (place, along)))
+                if crowd and isinstance(part, QLabel):
+                    part.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for number in range(self.grid.columnCount()):
+            self.grid.setColumnStretch(
+                number, 0 < number <= len(self.seated) if crowd else number == 3
+            )
 
     def follow(self) -> None:
         if self.live.study is not self.document.study:
@@ -119,19 +95,21 @@ class Seats(QWidget):
             self.seated = self.live.seated
             self._build()
         played, over = self.live.played, self.live.over
+        secret = " Choices stay hidden until all have chosen." * (len(self.seated) > 1)
+        kept = " Colour marks its patterns, and Compare keeps it." * self.leave.isVisibleTo(self)
         self.headline.setText(
-            "The game is over. Your group's index stands on the right, and Compare keeps it."
-            if over
-            else f"Round {played + 1} of {study.length}. Choices stay hidden until all have chosen."
+            f"The game is over.{kept}" if over else f"Round {played + 1} of {study.length}.{secret}"
         )
-        self.rules.setText(
-            f"If anyone volunteers, everyone gains {study.payoffs.benefit:g}, and each volunteer "
-            "pays their cost. If nobody does, all get nothing."
-        )
+        self.rules.setText(RULES[study.payoffs.several].format(f"{study.payoffs.benefit:g}"))
+        costs = study.payoffs.schedule(study.length).costs(study.payoffs.costs)
         for button in self.buttons.values():
             button.setEnabled(not over)
         for player, status in self.status.items():
-            known = track and player <= track.game.players
-            score = f"Score {track.scores[-1, player - 1]:,.0f}" if track and known else ""
-            score = f"Cost {study.payoffs.costs[player - 1]:g} · {score}"
-            status.setText(score + "   ✓ has chosen" * self.live.has_chosen(player))
+            chosen, facts = (
+                self.live.has_chosen(player),
+                [f"Cost {costs[min(played, study.length - 1), player - 1]:g}"],
+            )
+            if track and player <= track.game.players:
+                facts.append(f"Score {track.scores[-1, player - 1]:,.0f}")
+            in_full = " · ".join(facts) + "   ✓ has chosen" * chosen
+            status.setText("✓" * chosen if len(self.seated) > IN_FULL else in_full)

@@ -1,6 +1,7 @@
 """What the Play view shows: one or two recorded games, and a cursor over their rounds."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
@@ -9,16 +10,18 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import Condition, Game
+from vod_engine.games.payoffs import strong_seat
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.target import Humans
 from vod_engine.games.timeline import Timeline, running_totals
 from vod_engine.learners import learners
 from vod_engine.rules.source import LearnerError
+from vod_engine.simulation.live import LiveGame, opponents_in
 from vod_engine.simulation.recorder import stream
 from vod_engine.simulation.recording import Recording
 from vod_engine.simulation.warm_up import RECORDING
 from vod_engine.studies.changes import Fork
-from vod_engine.studies.presets import describe
+from vod_engine.studies.presets import describe, plain_name
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 from vodgui.core import warm_up
@@ -27,7 +30,8 @@ from vodgui.core.worker import Job, Worker
 from vodgui.panel.own_learners import STARTS_AGAIN
 
 FRAME_MS = 16
-Beside = Fork | Setting | None
+LETTERS = "AB"
+Beside = Fork | Setting | Study | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +44,14 @@ class Track:
     payoffs: Array
     scores: Array
     """Payoffs summed over the first 0, 1, 2… rounds."""
+    condition: Condition
     recording: Recording | None = None
 
     @classmethod
     def of(cls, title: str, game: Game, condition: Condition, costs: Array) -> "Track":
         payoffs = condition.earnings(game.actions, costs)
         scores = running_totals(np.nan_to_num(payoffs.T), np.float64).T
-        return cls(title, Timeline(game), costs, payoffs, scores)
+        return cls(title, Timeline(game), costs, payoffs, scores, condition)
 
     @classmethod
     def recorded(cls, title: str, recording: Recording) -> "Track":
@@ -56,6 +61,28 @@ class Track:
     @property
     def game(self) -> Game:
         return self.timeline.game
+
+    @cached_property
+    def lit(self) -> Array:
+        """How many of the first 0, 1, 2… rounds had light."""
+        return np.asarray(running_totals(self.light(slice(None))[None])[0])
+
+    def light(self, rounds: slice) -> Array:
+        """Whether the group got its benefit in each of these rounds."""
+        return np.asarray(self.condition.earnings(self.game.actions[rounds], 0)[:, 0] > 0)
+
+    def strong_in(self, round: int) -> int | None:
+        """The strong seat in the round on show, after any change of costs that a fork made."""
+        if self.condition.focal or not len(self.costs):
+            return self.game.strong
+        seat = int(strong_seat(self.costs[max(min(round, len(self.costs)) - 1, 0)]))
+        return seat if seat >= 0 else None if self.recording else self.game.strong
+
+    def name_of(self, seat: int, round: int) -> str:
+        name = self.game.player_name(seat)
+        if seat != self.strong_in(round):
+            return name
+        return f"{name} (focal)" if self.condition.focal else f"★ {name}"
 
 
 class Session(QObject):
@@ -95,7 +122,7 @@ class Session(QObject):
 
     @property
     def track(self) -> Track | None:
-        """The game that the scene and the players' cards follow."""
+        """The game that the players' cards follow."""
         return self.tracks[min(self.focus, len(self.tracks) - 1)] if self.tracks else None
 
     @property
@@ -105,6 +132,12 @@ class Session(QObject):
     @property
     def playing(self) -> bool:
         return self._timer.isActive()
+
+    @property
+    def undecided(self) -> bool:
+        """People are still playing, so nothing may hint at a pattern."""
+        study = self.document.study
+        return bool(study.people) and not self.imported and not LiveGame(study).over
 
     @property
     def humans(self) -> Humans | None:
@@ -136,12 +169,15 @@ class Session(QObject):
 
     def _record(self, job: Job, study: Study, beside: Beside) -> tuple[list[Track], int]:
         warm_up.wait(job, study, RECORDING)
-        title = "People" if len(study.people) == study.players else study.title
-        sources = {f"{title}, {study.condition}": stream(study, None, job.check)}
+        sources = {f"{_players(study)}, {study.condition}": stream(study, None, job.check)}
         if isinstance(beside, Fork):
             sources[f"Fork: {beside}"] = stream(study, beside, job.check)
+        elif isinstance(beside, Study):
+            sources[f"Game {beside.game}, {beside.players} players"] = stream(
+                beside, None, job.check
+            )
         elif beside:
-            title = f"Beside it: {_difference(study, beside)}"
+            title = _difference(study, beside)
             sources[title] = stream(study.with_setting(beside), None, job.check)
         tracks: list[Track] = []
         for recordings in zip(*sources.values(), strict=True):
@@ -250,9 +286,18 @@ class Session(QObject):
             self.seek(self.round + rounds)
 
 
+def _players(study: Study) -> str:
+    if not study.people:
+        return plain_name(study.setting) if study.setting else study.title
+    if len(study.people) == study.players:
+        return "People"
+    against = opponents_in(study)
+    return f"People with the computer ({against.title})" if against else "People with the computer"
+
+
 def _difference(study: Study, other: Setting) -> str:
     own = study.setting
     if own is None or own.model != other.model or describe(other) != other.learner.title:
-        return describe(other)
+        return plain_name(other)
     changed = [f"{name} {value}" for name, value in other.items if own.values.get(name) != value]
-    return ", ".join(changed) or "the same setting"
+    return f"With {', '.join(changed) or 'the same setting'}"

@@ -7,14 +7,14 @@ from vod_engine.comparison.palette import pattern_colour
 from vod_engine.games.protocols import Protocol
 from vod_engine.rules.patterns import label
 from vodgui.core.theme import theme
-from vodgui.views.play.session import Session
+from vodgui.games.bars import possible_patterns
+from vodgui.views.play.session import LETTERS, Session
 from vodgui.widgets.basics import em, tip
 from vodgui.widgets.plot import RIGHT, Canvas, pill, sized, write
 from vodgui.widgets.table import number
 
 EXPLANATION = (
-    "The share of rounds so far in each pattern. Patterns overlap, so they can add up past 100%. "
-    "With two games, the upper game comes first."
+    "The share of rounds so far in each pattern. Patterns overlap, so they can add up past 100%."
 )
 
 
@@ -40,7 +40,7 @@ class SoFar(Canvas):
     def draw(self, painter: QPainter, box: QRectF) -> None:
         line, tracks, humans = em(self), self.values(), self.session.humans
         painter.setFont(sized(self.font(), bold=True))
-        write(painter, QRectF(0, 0, box.width(), line), "Latent Norm Index so far")
+        write(painter, QRectF(0, 0, box.width(), line), "Latent Norm Index so far", shrink=True)
         if not tracks:
             return
         painter.setFont(sized(self.font(), 0.9))
@@ -51,24 +51,28 @@ class SoFar(Canvas):
                 painter, key.adjusted(9, 0, 0, 0), self.session.document.study.target.name, "muted"
             )
         room = box.height() - line * (1.3 + bool(humans))
-        names = list(tracks[0])
+        players = max(track.game.players for track in self.session.tracks)
+        names = [name for name in possible_patterns(players) if name in tracks[0]]
         if room / len(names) < line * 1.5:
-            leading = sorted(names, key=lambda name: -max(values[name] for values in tracks))
+            leading = sorted(names, key=lambda name: -max(values.get(name, 0) for values in tracks))
             names = [name for name in names if name in leading[: max(int(room / line / 1.5), 1)]]
         height = min(room / len(names), line * 3.2)
         painter.setFont(self.font())
         for place, name in enumerate(names):
             band = QRectF(0, line * 1.3 + place * height, box.width(), line)
-            figures = "%, ".join(number(values[name], ".0f") for values in tracks)
-            figures = f"{figures}%" if self.session.round else ""
+            figures = "  ".join(
+                f"{letter} " * (len(tracks) > 1) + f"{number(values.get(name, 0), '.0f')}%"
+                for letter, values in zip(LETTERS, tracks, strict=False)
+            ) * bool(self.session.round)
+            painter.setFont(sized(self.font(), 0.88 if len(tracks) > 1 else 1))
             write(painter, band, figures, "ink", RIGHT)
             taken = painter.fontMetrics().horizontalAdvance(figures) + 4
-            write(painter, band.adjusted(0, 0, -taken, 0), label(name), "muted")
+            write(painter, band.adjusted(0, 0, -taken, 0), label(name), "muted", shrink=True)
             thick = min((height - line) * 0.62, line * 0.5 * len(tracks)) / len(tracks)
             for row, values in enumerate(tracks):
                 bar = QRectF(0, band.bottom() + 1 + row * thick, box.width(), thick - 1)
                 pill(painter, bar, theme.colour("grid"), 2)
-                if values[name] > 0:
+                if values.get(name, 0) > 0:
                     bar.setWidth(box.width() * values[name] / 100)
                     pill(painter, bar, theme.colour(pattern_colour(name), 1 - row * 0.45), 2)
             if humans:

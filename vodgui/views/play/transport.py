@@ -1,11 +1,12 @@
 """The playback controls and the timeline."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from vodgui.core.commands import Command, Commands
 from vodgui.views.play.session import Session
-from vodgui.widgets.basics import Button, Choice, Slider, em, framed, label, row
+from vodgui.widgets.basics import Button, Choice, Slider, em, framed, label, row, squeezable
 
 STEPS = Command.RESET, Command.EARLIER, Command.BACK, Command.FORWARD, Command.LATER, Command.END
 SPEEDS = (1, 3, 12, 60, 500, 5000)
@@ -29,13 +30,23 @@ class Transport(QWidget):
         steps = framed(row(*self.buttons, spacing=0))
         self.controls: list[QWidget] = [self.play, steps, self.speed]
         layout = row(self.play, steps, (self.timeline, 1), self.position, self.speed)
+        self.worded: dict[Button, str] = {}
+        """Buttons that keep only their icons when room is short."""
         if editable:
             self.new_seed = Button("New seed", commands[Command.NEW_SEED].trigger, "dice")
-            self.take_seat = Button("Take a seat", commands[Command.TAKE_SEAT].trigger, "person")
+            self.take_seat = Button(
+                "Play it yourself", commands[Command.TAKE_SEAT].trigger, "person"
+            )
+            self.worded = {each: each.text() for each in (self.new_seed, self.take_seat)}
+            for button, text in self.worded.items():
+                button.setAccessibleName(text)
+                button.setToolTip(text)
             layout.addWidget(self.new_seed)
             layout.addWidget(self.take_seat)
             self.controls += [self.new_seed, self.take_seat]
         self.setLayout(layout)
+        self.timeline.setMinimumWidth(em(self, 2))
+        squeezable(self)
         session.moved.connect(self._follow)
         session.playing_changed.connect(self._show_playing)
         self._follow()
@@ -44,6 +55,10 @@ class Transport(QWidget):
         for control in self.controls:
             control.setVisible(not presenting)
         self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for (button, text), needed in zip(self.worded.items(), (50, 45), strict=False):
+            button.setText(text if self.width() > em(self, needed) else "")
 
     def set_speed(self, speed: int) -> None:
         self.session.speed = speed

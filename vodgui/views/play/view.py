@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from itertools import permutations
+from typing import Protocol, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QSplitter, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QLayout, QSplitter, QWidget
 
 from vod_engine.studies.presets import describe, presets
 from vodgui.core.commands import Commands
@@ -17,16 +19,27 @@ from vodgui.views.play.raster_plot import RasterPlot
 from vodgui.views.play.reasons import Reasons
 from vodgui.views.play.scene import Scene
 from vodgui.views.play.seats import Seats
-from vodgui.views.play.session import Session
+from vodgui.views.play.session import LETTERS, Session
 from vodgui.views.play.so_far import SoFar
 from vodgui.views.play.transport import Transport
 from vodgui.views.play.what_if import WhatIf
 from vodgui.views.view import View
-from vodgui.widgets.basics import Button, Choice, card, column, em, framed, label, row, squeezable
+from vodgui.widgets.basics import (
+    Aside,
+    Button,
+    Choice,
+    card,
+    column,
+    em,
+    framed,
+    label,
+    row,
+    squeezable,
+)
 from vodgui.widgets.plot import copyable
 from vodgui.widgets.tabs import LazyTabs
 
-KEY = "C volunteer · D hold back · ❙ worth after noise"
+KEYS = "C volunteer · D hold back · ❙ worth after noise", "C volunteer · D hold back"
 AFTER_A_MISTAKE = "The game plays again as soon as you save the file."
 
 
@@ -49,9 +62,12 @@ class PlayView(View):
         self.beside = Choice("Show beside", session.show_beside)
         self.beside.setFixedWidth(em(self, 11))
         self.back = Button("Back to the model", session.load)
-        self.titles: list[QLabel] = [squeezable(label(style="heading")) for _ in range(2)]
+        self.titles: list[QLabel] = [
+            squeezable(label(style="heading", wrap=True)) for _ in range(2)
+        ]
         self.rasters = [RasterPlot(session), RasterPlot(session)]
-        self.rasters[1].setXLink(self.rasters[0])
+        for raster, other in permutations(self.rasters):
+            raster.sigXRangeChanged.connect(other.match)
         for number, raster in enumerate(self.rasters):
             raster.clicked.connect(partial(self._click, number))
         heading = row((self.titles[0], 1), self.back, self.beside)
@@ -64,11 +80,11 @@ class PlayView(View):
             heading, (self.mistake, 5), (self.rasters[0], 5), self.titles[1], (self.rasters[1], 6)
         )
         copyable(self.main_picture, "Raster of who volunteered")
-        self.scene, self.so_far = Scene(session), SoFar(session)
-        self.scene_card = copyable(card(self.scene), "Scene of the round")
+        self.scenes, self.so_far = [Scene(session, 0), Scene(session, 1)], SoFar(session)
+        self.scene_card = copyable(card(*self.scenes, spacing=14), "Scene of the round")
         self.so_far_card = copyable(card(self.so_far), "Latent Norm Index so far")
         pages: dict[str, Callable[[], QWidget]] = {
-            "Seats": partial(Seats, session),
+            "Seats": partial(Seats, session, may_leave=editable),
             "Why": partial(Reasons, session),
             "Memory": partial(Memory, session),
             "Over time": partial(_history, session),
@@ -76,16 +92,15 @@ class PlayView(View):
         }
         self.details = LazyTabs("Details of the round", pages, "Why")
         self.details.shown.connect(self._follow)
-        self.key = squeezable(label(KEY, "muted"))
+        self.key = Aside(*KEYS)
         self.key.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.details.heading.addWidget(self.key, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
-        self.upper_row, self.lower_row = (
-            row((self.main_picture, 1)),
-            row((self.details, 1), self.so_far_card),
-        )
+        self.upper_row = row(self.scene_card, (self.main_picture, 1))
+        self.lower_row = row((self.details, 1), self.so_far_card)
+        self.lower_half = framed(self.lower_row)
         self.splitter.addWidget(framed(self.upper_row))
-        self.splitter.addWidget(framed(self.lower_row))
+        self.splitter.addWidget(self.lower_half)
         self.setLayout(column(self.transport, (self.splitter, 1), margin=10))
         self.presenting = self.seated = False
         self.names: tuple[str, ...] = ()
@@ -97,6 +112,16 @@ class PlayView(View):
         document.changed.connect(self._show_tracks)
         self.present(False)
 
+    def add_below_rasters(self, widget: QWidget) -> None:
+        cast(QLayout, self.main_picture.layout()).addWidget(widget)
+
+    def show_plainly(self, names: tuple[str, ...], *, shaded: bool) -> None:
+        """For a lesson: with its own titles, and a strip for the light in place of the bands."""
+        self.names = names
+        for raster in self.rasters:
+            raster.plain, raster.shaded = True, shaded
+        self._show_tracks()
+
     def _click(self, track: int, round: int) -> None:
         self.main_picture.setFocus()
         self.session.set_focus(track)
@@ -107,8 +132,9 @@ class PlayView(View):
         two = len(session.tracks) > 1
         for number, (title, raster) in enumerate(zip(self.titles, self.rasters, strict=True)):
             track = session.tracks[number] if number < len(session.tracks) else None
-            followed = "▸ " if two and track is session.track else ""
-            named = self.names[number] if number < len(self.names) else track and track.title
+            followed = "▸ " * (two and track is session.track and self.editable)
+            followed += f"Game {LETTERS[number]}: " * two
+            named = next(iter(self.names[number:]), "") or (track and track.title)
             title.setText(f"{followed}{named}" if track else "")
             raster.show_track(track)
         self.mistake.setText(session.mistake and f"{session.mistake}\n\n{AFTER_A_MISTAKE}")
@@ -116,23 +142,34 @@ class PlayView(View):
         self.rasters[0].setVisible(not session.mistake)
         self.titles[1].setVisible(two)
         self.rasters[1].setVisible(two)
+        self.scenes[1].setVisible(two)
         self.rasters[0].showAxis("bottom", not two)
         choices: list[tuple[str, object]] = [("Nothing beside it", None)]
         choices += [
             (f"Fork {n}, round {fork.round}", fork) for n, fork in enumerate(study.forks, 1)
         ]
         choices += [(f"Pin {n}: {describe(each)}", each) for n, each in enumerate(study.pinned, 1)]
-        choices += [(f"Beside: {name}", preset.setting) for name, preset in presets().items()]
+        choices += [(preset.label, preset.setting) for preset in presets().values()]
         self.beside.offer(choices, session.beside)
-        self.beside.setVisible(self.editable and not (session.imported or self.presenting))
+        undecided = session.undecided
+        self.beside.setVisible(
+            self.editable and not (session.imported or self.presenting or undecided)
+        )
         self.back.setVisible(session.imported is not None)
         seated = bool(study.people) and not session.imported
         self.details.offer("Seats", seated)
-        self.details.offer("What if", self.editable)
-        if seated != self.seated:
+        for name in self.details.names[1:]:
+            self.details.offer(name, not undecided and (self.editable or name != "What if"))
+        if seated != self.seated or undecided:
             self.seated = seated
             self.details.select("Seats" if seated else "Why")
-        self._arrange(two or study.players > 5)
+        self.details.bar.setVisible(not (self.presenting or undecided))
+        self.so_far_card.setVisible(self.editable and not undecided)
+        # The panel would name the opponents' rule, and it has no say in an imported game.
+        if self.uses_panel != (wanted := not (undecided or session.imported)):
+            self.uses_panel = wanted
+            self.rearranged.emit()
+        self._arrange(two or study.players > 5 or (undecided and len(study.people) <= 3))
 
     def _arrange(self, tall: bool) -> None:
         if self.arrangement != (tall, self.presenting):
@@ -151,17 +188,14 @@ class PlayView(View):
     def page(self, direction: int) -> None:
         self.session.go(self.session.round + direction)
 
-    def present(self, presenting: bool, *, narrow: bool = False) -> None:
-        """`narrow` says that it shares the screen, which leaves no room for the players' cards."""
+    def present(self, presenting: bool) -> None:
         self.presenting = presenting
-        crowded = presenting and narrow
-        self.details.setVisible(not crowded)
-        (self.lower_row if crowded else self.upper_row).insertWidget(0, self.scene_card, crowded)
-        self.scene_card.setMinimumWidth(em(self, 14))
         self.so_far_card.setFixedWidth(em(self, 11.2))
         self.transport.present(presenting)
-        self.details.bar.setVisible(not presenting)
         self._show_tracks()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.scene_card.setFixedWidth(min(em(self, 14), int(self.width() * 0.3)))
 
     def left(self) -> None:
         self.session.set_playing(False)

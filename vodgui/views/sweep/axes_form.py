@@ -102,5 +102,5 @@ class AxesForm(QWidget):
         entry.setPlaceholderText(HOW)
         remove = Button("", partial(self._set, place, None), "close")
         remove.setAccessibleName(f"Remove axis {place + 1}")
-        self.grid.addLayout(row((choice, 2), (entry, 3), remove, spacing=4), place // 2, place % 2)
+        self.grid.addLayout(row((choice, 1), (entry, 1), remove, spacing=4), place // 2, place % 2)
         return choice, entry, remove

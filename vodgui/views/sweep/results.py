@@ -17,7 +17,7 @@ from vodgui.core.worker import Worker
 from vodgui.views.sweep.effects import BEST, MEAN, Effects
 from vodgui.views.sweep.filters import EXAMPLE, read_filter
 from vodgui.views.sweep.heat_map import HeatMap
-from vodgui.widgets.basics import STRETCH, Choice, Entry, card, em, label, row, scrolled
+from vodgui.widgets.basics import STRETCH, Choice, Entry, card, em, label, row, scrolled, tip
 from vodgui.widgets.plot import Legend, copyable
 from vodgui.widgets.table import Table, span
 from vodgui.widgets.tabs import LazyTabs
@@ -49,11 +49,15 @@ class Results(LazyTabs):
         )
         self.statistic.offer([("mean over the rest", False), ("best of the rest", True)])
         self.filter = Entry("Filter", self._enter_filter)
-        self.filter.setPlaceholderText(f"Filter, such as {EXAMPLE}")
+        self.filter.setPlaceholderText("Filter, as in rmse < 25")
+        self.filter.setToolTip(tip(f"Several at once: {EXAMPLE}"))
         self.heat_map, self.effects, legend = HeatMap(), Effects(), Legend()
         legend.show_entries([("Mean ± SD over all other parameters", MEAN), ("Best", BEST)])
         self.table, self.leaders = Table("Results"), Table("Leaders")
-        self.count, self.leaders_note = label(style="muted"), label(style="muted", wrap=True)
+        self.count, self.leaders_note = (
+            label(style="muted", wrap=True),
+            label(style="muted", wrap=True),
+        )
         axes = row(label("Across"), self.across, label("Up"), self.up, self.statistic, STRETCH)
         pages: dict[str, QWidget] = {
             "Heat map": card(axes, (copyable(self.heat_map, "Heat map"), 1)),
@@ -66,7 +70,7 @@ class Results(LazyTabs):
         )
         for name in pages:
             self.page(name)
-        self.filter.setMinimumWidth(em(self, 14))
+        self.filter.setMinimumWidth(em(self, 9.5))
         for part in (label("Show"), self.figure, self.filter):
             self.heading.addWidget(part)
         self.heading.setStretch(0, 1)

@@ -59,7 +59,7 @@ class SweepView(View):
         self.cancel = Button("Cancel", runner.stop)
         self.estimate, self.status = (
             label(style="muted", wrap=True),
-            squeezable(label(style="heading")),
+            squeezable(label(style="heading", wrap=True)),
         )
         self.about = label(style="muted", wrap=True)
         folders = Button("Folders", lambda: None)

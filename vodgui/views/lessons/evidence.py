@@ -1,0 +1,93 @@
+"""A step's evidence: one large sentence beside one bar chart."""
+
+import math
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QBoxLayout, QFrame
+
+from vod_engine.lessons import Evidence
+from vod_engine.lessons.charts import Bars
+from vodgui.core.theme import theme
+from vodgui.widgets.basics import column, em, label, row, squeezable
+from vodgui.widgets.large_text import LargeText
+from vodgui.widgets.plot import CENTRE, Canvas, Legend, copyable, sized, write
+from vodgui.widgets.table import number
+
+# The axis reaches at least this high, so that a small share looks small.
+LEAST_PER_CENT = 60
+
+
+class _Chart(Canvas):
+    def __init__(self) -> None:
+        super().__init__()
+        self.evidence = Evidence("", ())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(em(self, 12), em(self, 3))
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        evidence, colours = self.evidence, [bars.colour for bars in self.evidence.bars]
+        if single := not any(evidence.groups):  # then each bar has its name under it
+            values = tuple(bars.values[0] for bars in evidence.bars)
+            names = [bars.name for bars in evidence.bars] or [""]
+            evidence = replace(evidence, groups=names, bars=[Bars("", values)] * bool(values))
+        large = min(max(box.height() / em(self, 10), 1), 1.4)
+        line = em(self, large)
+        plot = box.adjusted(0, line * 1.2, 0, -line * (1.2 + bool(evidence.axis)) - 1)
+        slot = plot.width() / max(len(evidence.groups), 1)
+        known = [value for bars in evidence.bars for value in bars.values if not math.isnan(value)]
+        low = min([0, *known])
+        high = max([*known, LEAST_PER_CENT if evidence.unit else low + 1e-9])
+        scale = plot.height() / (high - low)
+        base = plot.bottom() + low * scale
+        painter.fillRect(QRectF(plot.left(), base, plot.width(), 1), theme.colour("faint"))
+        axis = QRectF(0, box.bottom() - line, box.width(), line)
+        painter.setFont(sized(self.font(), large))
+        write(painter, axis, evidence.axis, "muted", CENTRE, shrink=True)
+        width = min(slot * 0.84 / max(len(evidence.bars), 1), line * 4.5)
+        for place, group in enumerate(evidence.groups):
+            left = plot.left() + place * slot
+            painter.setFont(sized(self.font(), large))
+            under = QRectF(left + 2, plot.bottom() + 3, slot - 4, line)
+            write(painter, under, group, "ink", CENTRE, shrink=True)
+            painter.setFont(sized(self.font(), large * 1.1, bold=True))
+            if not evidence.bars:
+                write(painter, QRectF(left, plot.top(), slot, plot.height()), "?", "muted", CENTRE)
+            for rank, bars in enumerate(evidence.bars):
+                value = bars.values[place]
+                x = left + slot / 2 + (rank - len(evidence.bars) / 2) * width
+                height = 0 if math.isnan(value) else value * scale
+                bar = QRectF(x + 2, base - height, width - 4, height).normalized()
+                painter.fillRect(bar, theme.colour(colours[place if single else rank]))
+                figure = QRectF(x, bar.top() - line * 1.15, width, line * 1.1)
+                text = number(value, ",.0f") + evidence.unit
+                write(painter, figure, text, "ink", CENTRE, shrink=True)
+
+
+class EvidenceCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        copyable(self, "Evidence")
+        self.sentence = LargeText("What was found", 1.6, bold=True)
+        self.title = squeezable(label(style="heading", wrap=True))
+        self.title.setAlignment(CENTRE)
+        self.chart, self.legend = _Chart(), Legend()
+        picture = column(self.title, (self.chart, 1), self.legend, spacing=2)
+        self.parts = row((self.sentence, 2), (picture, 3), margin=12, spacing=18)
+        self.setLayout(self.parts)
+
+    def show_evidence(self, evidence: Evidence, waiting: str, *, alone: bool) -> None:
+        """`waiting` stands in for the sentence of an outline. `alone` gives it the whole stage."""
+        direction = QBoxLayout.Direction
+        self.parts.setDirection(direction.TopToBottom if alone else direction.LeftToRight)
+        self.parts.setStretch(0, 1 if alone else 2)
+        self.parts.setStretch(1, 4 if alone else 3)
+        self.sentence.show_text(evidence.sentence or waiting, "ink" if evidence.bars else "muted")
+        self.title.setText(evidence.title)
+        self.legend.show_entries([(bars.name, bars.colour) for bars in evidence.bars if bars.name])
+        self.legend.setVisible(any(evidence.groups) and bool(self.legend.entries))
+        self.chart.evidence = evidence
+        self.chart.update()

@@ -1,0 +1,118 @@
+"""What stands beside a step's words: its games, its evidence, or its text in large letters."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from vod_engine.base.errors import InputError
+from vod_engine.comparison.palette import pattern_colour
+from vod_engine.lessons import Evidence, Step, gather_evidence, outline_evidence
+from vod_engine.lessons.measures import Measure
+from vod_engine.rules.patterns import pattern_names
+from vod_engine.simulation.warm_up import BATCH, RECORDING
+from vodgui.core import warm_up
+from vodgui.core.commands import Commands
+from vodgui.core.document import Document
+from vodgui.core.worker import Job, Worker
+from vodgui.views.lessons.evidence import EvidenceCard
+from vodgui.views.play.view import PlayView
+from vodgui.widgets.basics import card, column, framed
+from vodgui.widgets.dilemma import DARK, LIGHT, Dilemma
+from vodgui.widgets.large_text import LargeText
+from vodgui.widgets.plot import Legend, copyable
+from vodgui.widgets.raster import SHADE
+
+SECONDS_A_GAME = 12
+MOST_PATTERNS = 4
+KEY = [("Volunteered", "ink"), ("Light on", LIGHT), ("Light off", DARK)]
+
+
+class Stage(QWidget):
+    """It has a study of its own, so that the user's is left alone."""
+
+    def __init__(self, document: Document, commands: Commands) -> None:
+        super().__init__()
+        self.step, self.revealed, self.reasons, self.editing = Step(), False, False, False
+        self.patterns: list[tuple[str, str]] = []
+        self.found: Evidence | None = None
+        self.own = Document(self, document.study)
+        self.own.told.connect(document.told)
+        self.game = PlayView(self.own, commands, editable=False)
+        self.session, self.key = self.game.session, Legend()
+        self.game.add_below_rasters(self.key)
+        self.text, self.picture = LargeText("Text of the step", 1.5), Dilemma()
+        self.reading = copyable(card((self.text, 1), (self.picture, 1), margin=22), "Text")
+        self.evidence = EvidenceCard()
+        self.cards = column((self.reading, 1), (self.evidence, 1), margin=10)
+        self.lower_half = framed(self.cards)
+        self.setLayout(column((self.game, 9), (self.lower_half, 4), spacing=0))
+        self.worker = Worker(self, document.complain)
+
+    @property
+    def finished(self) -> bool:
+        step = self.step
+        if step.study:
+            return self.session.seen >= step.study.length
+        return self.revealed or not (step.question or step.outcome or step.has_evidence)
+
+    def begin(self, step: Step) -> None:
+        self.step, self.revealed = Step(), False
+        self.session.reset()
+        if step.study:
+            self.own.begin(step.study)
+            self.session.show_beside(step.beside)
+            self.game.transport.set_speed_near(step.study.length / SECONDS_A_GAME)
+        self.show_step(step)
+
+    def show_step(self, step: Step) -> None:
+        """The same game, perhaps with other words or another measure."""
+        before, self.step = self.step, step
+        if (before.study, before.measure, before.chart) != (step.study, step.measure, step.chart):
+            self.found = None
+            self.worker.cancel()
+        self.game.setVisible(step.study is not None)
+        self.cards.setContentsMargins(10, 0 if step.study else 10, 10, 10)
+        self.text.show_text(step.text)
+        self.picture.setVisible(step.picture)
+        self.reading.setVisible(not (step.study or step.has_evidence))
+        self.evidence.setVisible(step.has_evidence)
+        players = step.study.players if step.study else 3
+        patterns = pattern_names(players)[: min(players, MOST_PATTERNS)]
+        shaded = step.is_played or step.index.startswith(("solitary", "turns", "other"))
+        self.patterns = [(Measure(name).name, pattern_colour(name)) for name in patterns] * shaded
+        self.key.alphas = {colour: SHADE for _, colour in self.patterns}
+        self.game.show_plainly(step.titles, shaded=shaded)
+        self.follow()
+
+    def follow(self) -> None:
+        step, finished = self.step, self.finished
+        playing = bool(step.study) and self.session.undecided
+        self.key.show_entries(KEY + self.patterns * (not playing))
+        inside = playing or (self.reasons and bool(step.study))
+        self.game.lower_half.setVisible(inside)
+        self.lower_half.setVisible(not inside and (step.has_evidence or not step.study))
+        if not step.has_evidence:
+            return
+        if self.found is None and not (playing or self.worker.busy):
+            self.found = self._outline()
+            played = replace(step, study=self.own.study) if step.study else step
+            self.worker.submit(lambda job: _evidence(job, played), self._keep)
+        shown = self.found if (finished or self.editing) and self.found else self._outline()
+        waiting = "Make your guess first." * bool(step.options and not self.session.seen)
+        self.evidence.show_evidence(shown, "" if finished else waiting, alone=not step.study)
+
+    def _outline(self) -> Evidence:
+        try:
+            return outline_evidence(self.step)
+        except InputError:
+            return Evidence("", ())  # gathering it tells the user why
+
+    def _keep(self, evidence: Evidence) -> None:
+        self.found = evidence
+        self.follow()
+
+
+def _evidence(job: Job, step: Step) -> Evidence:
+    for study, _ in step.sides:
+        warm_up.wait(job, study, (*RECORDING, *BATCH))
+    return gather_evidence(step, job.progress)

@@ -3,13 +3,13 @@ import threading
 from collections import deque
 
 import pytest
-from PySide6.QtCore import Qt, QThread
+from PySide6.QtCore import QSize, Qt, QThread
 from PySide6.QtGui import QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from vod_engine.base import folders
 from vod_engine.learners import reload_learners
-from vodgui.core import dialogs, warm_up
+from vodgui.core import dialogs, theme, warm_up
 from vodgui.core.dialogs import Answer
 from vodgui.shell.app import open_window
 from vodgui.shell.self_test import settle, wait_until
@@ -124,6 +124,7 @@ def newcomer(qtbot, tmp_path, monkeypatch):
         "_folder",
         lambda name, path: tmp_path / "home" if name == "data" else usual(name, path),
     )
+    monkeypatch.setattr(theme, "room_of", lambda _: QSize(1366, 768))
     monkeypatch.setattr(dialogs, "_run", user.answer_file_dialog)
     monkeypatch.setattr(dialogs, "ask", user.answer_question)
     monkeypatch.setattr(QDesktopServices, "openUrl", user.opened.append)

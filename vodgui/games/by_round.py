@@ -67,7 +67,7 @@ class ByRound(QWidget):
         self.plots: list[tuple[QLabel, Plot]] = []
         self.strip, self.legend = row(), Legend()
         self.choice = Choice("Lines by round", lambda _: self._draw())
-        self.choice.setFixedWidth(em(self, 10))
+        self.choice.setFixedWidth(em(self, 11))
         heading = row(
             label("Per cent of games, by round, in", "muted"), self.choice, (self.legend, 1)
         )

@@ -148,7 +148,11 @@ class Table(QTableView):
         for column in range(len(model.names)):
             longest = max((model.text(row, column) for row in rows.tolist()), key=len, default="")
             needed = max(map(metrics.horizontalAdvance, (model.title(column), longest)))
-            widths.append(min(needed, em(self, 18)) + 14 + em(self) * model.is_keyed(column))
+            widths.append(
+                min(needed, em(self, 18))
+                + max(em(self, 0.75), 9)
+                + em(self) * model.is_keyed(column)
+            )
         spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width + min(spare, em(self, 6)))

@@ -39,8 +39,8 @@ def spread_outline(measure: Measure) -> Evidence:
 def spread_bars(measure: Measure, name: str, counts: Array, colour: str) -> tuple[list[Bars], str]:
     """From the groups in each fifth of the range."""
     sentence = (
-        f"Of {counts.sum():,} groups, {measure.event} nearly all the time in {counts[-1]:,}, "
-        f"and seldom or never in {counts[0]:,}."
+        f"In {counts[-1]:,} of {counts.sum():,} groups, {measure.event} nearly all the time. "
+        f"In another {counts[0]:,}, that is rare."
     )
     return [Bars(name, floats(counts), colour)], sentence
 

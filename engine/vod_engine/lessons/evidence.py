@@ -91,7 +91,8 @@ def _average(step: Step, progress: Progress | None) -> Found:
 
 def _sentence(measure: Measure, opening: str, values: list[float], where: str) -> str:
     both = f" in {where} A, and {measure.amount(values[-1])} in {where} B" * (len(values) > 1)
-    return f"{opening}, {measure.clause(values[0])}{both}."
+    since = f" from round {measure.from_round:,}" * (measure.from_round > 1)
+    return f"{opening}{since}, {measure.clause(values[0])}{both}."
 
 
 def _reaching(measure: Measure, least: float, many: list[Array]) -> str:
@@ -102,7 +103,7 @@ def _reaching(measure: Measure, least: float, many: list[Array]) -> str:
 
 def _spread(step: Step, progress: Progress | None) -> Found:
     counts = np.histogram(_values(step, step.sides[0], progress), len(FIFTHS), (0, 100))[0]
-    return spread_bars(step.measure, "Learners", counts, "accent")
+    return spread_bars(step.measure, "", counts, "accent")
 
 
 def _studies(step: Step, progress: Progress | None) -> Found:
@@ -123,7 +124,9 @@ def _sizes(step: Step, progress: Progress | None) -> Found:
     studies: list[Study] = [own, *(own.with_setting(each) for each in own.pinned[:1])]
     names = [*step.labels, *[plain_name(each.seats[0]) for each in studies][len(step.labels) :]]
     bars, step = [], replace(step, settled=False)
-    for study, name, colour in zip(studies, names, ("accent", STRONG), strict=False):
+    for study, name, colour in zip(
+        studies, names, (STRONG, "accent")[-len(studies) :], strict=False
+    ):
         sides = ((study.with_players(size), None) for size in step.sizes)
         means = [_values(step, side, progress).mean() for side in sides]
         bars.append(Bars(f"{name}, on average", floats(means), colour))

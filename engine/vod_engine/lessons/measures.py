@@ -12,7 +12,7 @@ from vod_engine.rules.patterns import pattern_names
 
 EVENTS = {
     "efficiency": "exactly one player volunteers",
-    "nobody": "nobody volunteers",
+    "nobody": "there is no volunteer",
     "volunteers": "{who} volunteers",
     "solitary": "one player keeps volunteering alone",
     "solitary_strong": "the strong player keeps volunteering alone",
@@ -47,7 +47,7 @@ class Measure:
 
     @property
     def _who(self) -> str:
-        return f"player {self.player}" if self.player else "each player"
+        return f"player {self.player}" if self.player else "a typical player"
 
     @property
     def name(self) -> str:

@@ -76,15 +76,15 @@ class EvidenceCard(QFrame):
         self.title.setAlignment(CENTRE)
         self.chart, self.legend = _Chart(), Legend()
         picture = column(self.title, (self.chart, 1), self.legend, spacing=2)
-        self.parts = row((self.sentence, 2), (picture, 3), margin=12, spacing=18)
+        self.parts = row((self.sentence, 1), (picture, 2), margin=12, spacing=18)
         self.setLayout(self.parts)
 
     def show_evidence(self, evidence: Evidence, waiting: str, *, alone: bool) -> None:
         """`waiting` stands in for the sentence of an outline. `alone` gives it the whole stage."""
         direction = QBoxLayout.Direction
         self.parts.setDirection(direction.TopToBottom if alone else direction.LeftToRight)
-        self.parts.setStretch(0, 1 if alone else 2)
-        self.parts.setStretch(1, 4 if alone else 3)
+        self.parts.setStretch(0, 1 if alone else 5)
+        self.parts.setStretch(1, 4 if alone else 9)
         self.sentence.show_text(evidence.sentence or waiting, "ink" if evidence.bars else "muted")
         self.title.setText(evidence.title)
         self.legend.show_entries([(bars.name, bars.colour) for bars in evidence.bars if bars.name])

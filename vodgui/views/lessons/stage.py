@@ -24,7 +24,7 @@ from vodgui.widgets.raster import SHADE
 
 SECONDS_A_GAME = 12
 MOST_PATTERNS = 4
-KEY = [("Volunteered", "ink"), ("Light on", LIGHT), ("Light off", DARK)]
+KEY = [("Volunteered", "ink"), ("Light on", LIGHT), ("off", DARK)]
 
 
 class Stage(QWidget):
@@ -40,7 +40,7 @@ class Stage(QWidget):
         self.game = PlayView(self.own, commands, editable=False)
         self.session, self.key = self.game.session, Legend()
         self.game.add_below_rasters(self.key)
-        self.text, self.picture = LargeText("Text of the step", 1.5), Dilemma()
+        self.text, self.picture = LargeText("Text of the step", 1.8), Dilemma()
         self.reading = copyable(card((self.text, 1), (self.picture, 1), margin=22), "Text")
         self.evidence = EvidenceCard()
         self.cards = column((self.reading, 1), (self.evidence, 1), margin=10)
@@ -54,6 +54,12 @@ class Stage(QWidget):
         if step.study:
             return self.session.seen >= step.study.length
         return self.revealed or not (step.question or step.outcome or step.has_evidence)
+
+    @property
+    def main_picture(self) -> QWidget:
+        if self.step.study:
+            return self.game.main_picture
+        return self.evidence if self.step.has_evidence else self.reading
 
     def begin(self, step: Step) -> None:
         self.step, self.revealed = Step(), False

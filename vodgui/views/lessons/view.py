@@ -115,6 +115,9 @@ class LessonsView(View):
         self.guide.show_step(self.library.step)
         self.tallied = self.recorded = False
         self._show_step()
+        self.main_picture = self.stage.main_picture
+        if self.active and not (self.authoring.editing or self.picker.hasFocus()):
+            self.main_picture.setFocus()
         self.rearranged.emit()
 
     def _show_step(self) -> None:

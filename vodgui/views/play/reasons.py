@@ -90,7 +90,7 @@ class PlayerCard(Canvas):
 
     def _lines_for(self, text: str, width: float) -> int:
         needed = self.fontMetrics().boundingRect(0, 0, int(width), 0, WRAPPED, text)
-        return min(round(needed.height() / em(self)), 4)
+        return min(round(needed.height() / em(self) + 0.3), 4)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.why_lines = 2

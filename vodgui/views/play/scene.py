@@ -29,7 +29,7 @@ def caption(track: Track, round: int) -> tuple[str, str]:
     if len(volunteers) == 1:
         return f"{track.game.player_name(volunteers[0])} volunteers.", "All gain."
     if volunteers:
-        return f"{len(volunteers)} volunteer.", SEVERAL[track.condition.several]
+        return f"{len(volunteers)} players volunteer.", SEVERAL[track.condition.several]
     return "Nobody volunteers.", "No light."
 
 
@@ -78,7 +78,9 @@ def _seat(
     if roomy:
         total = track.scores[round, seat]
         score = number(total, ",.0f")
-        say(text_top + line * 2.4, 1, "muted", f"total {score}", score, _short(total))
+        widest = f"total {np.abs(track.scores[round]).max():,.0f}"  # so that all are worded alike
+        worded = painter.fontMetrics().horizontalAdvance(widest) < box.width() - 2
+        say(text_top + line * 2.4, 1, "muted", "total " * worded + score, _short(total))
 
 
 def paint_scene(

@@ -49,7 +49,7 @@ class Results(LazyTabs):
         )
         self.statistic.offer([("mean over the rest", False), ("best of the rest", True)])
         self.filter = Entry("Filter", self._enter_filter)
-        self.filter.setPlaceholderText("Filter, as in rmse < 25")
+        self.filter.setPlaceholderText("Filter: rmse < 25")
         self.filter.setToolTip(tip(f"Several at once: {EXAMPLE}"))
         self.heat_map, self.effects, legend = HeatMap(), Effects(), Legend()
         legend.show_entries([("Mean ± SD over all other parameters", MEAN), ("Best", BEST)])

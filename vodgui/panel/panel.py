@@ -10,6 +10,8 @@ from vodgui.widgets.basics import STRETCH, column, em, framed, label, scrolled
 from vodgui.widgets.fold import Fold
 
 RARELY_USED = ("benefit", "seed", "game", "stream")
+MARGINS = 34
+"""With the scroll bar. They do not shrink with the text."""
 HINT = "Point at a setting to learn what it does."
 LOCKED = "Settings are fixed while people are seated, or the rounds that they played would change."
 
@@ -29,7 +31,7 @@ class SettingPanel(QFrame):
         parts = self.players, column(self.game, more, spacing=3), STRETCH
         self.form = framed(column(*parts, margin=12, spacing=10))
         self.setLayout(column((scrolled(self.form), 1), self.help, spacing=0))
-        self.setFixedWidth(em(self, 17.6))
+        self.setFixedWidth(em(self, 16) + MARGINS)
         document.changed.connect(self._refresh)
         self._refresh()
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.errors import InputError
-from vod_engine.comparison.palette import pattern_colour
+from vod_engine.comparison.palette import STRONG, pattern_colour
 from vod_engine.lessons import Evidence, Step, gather_evidence, outline_evidence
 from vod_engine.lessons.measures import Measure
 from vod_engine.rules.patterns import pattern_names
@@ -24,7 +24,8 @@ from vodgui.widgets.raster import SHADE
 
 SECONDS_A_GAME = 12
 MOST_PATTERNS = 4
-KEY = [("Volunteered", "ink"), ("Light on", LIGHT), ("off", DARK)]
+STRONG_KEY = "The strong player (★) volunteered", STRONG
+KEY = [("Volunteered", "ink"), ("Light on", LIGHT), ("Light off", DARK)]
 
 
 class Stage(QWidget):
@@ -93,7 +94,10 @@ class Stage(QWidget):
     def follow(self) -> None:
         step, finished = self.step, self.finished
         playing = bool(step.study) and self.session.undecided
-        self.key.show_entries(KEY + self.patterns * (not playing))
+        strong = bool(step.study and step.study.payoffs.strong is not None)
+        self.key.show_entries(
+            [KEY[0], *[STRONG_KEY] * strong, *KEY[1:], *self.patterns * (not playing)]
+        )
         inside = playing or (self.reasons and bool(step.study))
         self.game.lower_half.setVisible(inside)
         self.lower_half.setVisible(not inside and (step.has_evidence or not step.study))

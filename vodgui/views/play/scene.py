@@ -79,7 +79,7 @@ def _seat(
         total = track.scores[round, seat]
         score = number(total, ",.0f")
         widest = f"total {np.abs(track.scores[round]).max():,.0f}"  # so that all are worded alike
-        worded = painter.fontMetrics().horizontalAdvance(widest) < box.width() - 2
+        worded = painter.fontMetrics().horizontalAdvance(widest) < box.width() * 1.2
         say(text_top + line * 2.4, 1, "muted", "total " * worded + score, _short(total))
 
 

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from vod_engine.data.column import MANY, Column
 from vod_engine.data.questions import OpenQuestion
 from vod_engine.data.roles import Roles
@@ -24,6 +26,13 @@ def possible_columns(table: Table, roles: Roles) -> list[str]:
 
 def varied_columns(table: Table, roles: Roles) -> list[str]:
     return [name for name in possible_columns(table, roles) if table.columns[name].variety > 1]
+
+
+def recurring_columns(table: Table, roles: Roles) -> list[str]:
+    """The varied columns but those that, like times, are new in nearly every row of a game."""
+    rows = np.flatnonzero(table.combine(*roles.group) == 0)
+    most = max(MANY, 0.9 * len(rows))
+    return [n for n in varied_columns(table, roles) if table.columns[n].spellings(rows) <= most]
 
 
 def named(table: Table, roles: Roles, role: str) -> list[str]:

@@ -70,6 +70,10 @@ class Column:
     def take(self, rows: Array) -> "Column":
         return Column(self.cells, self.at[rows])
 
+    def spellings(self, rows: Array | slice) -> int:
+        """How many different cells these rows have, before cleaning."""
+        return len(set(self.cells.raw[self.at[rows]]))
+
     @cached_property
     def codes(self) -> Array:
         """Each row's position in `values`."""
@@ -105,8 +109,7 @@ class Column:
     @cached_property
     def variety(self) -> int:
         """How many values it has, up to MANY. The first rows may settle that without cleaning."""
-        first = set(self.cells.raw[self.at[:200]])
-        return MANY if len(first) > 2 * MANY else min(len(self.tally), MANY)
+        return MANY if self.spellings(slice(200)) > 2 * MANY else min(len(self.tally), MANY)
 
     @cached_property
     def order(self) -> Array:

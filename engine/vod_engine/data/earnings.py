@@ -59,9 +59,8 @@ def _stated(entries: Entries) -> Array:
         _amounts(entries.table.columns.get(name) or blank(len(entries.table)))
         for name in ("cost", "benefit", "payoff")
     )
-    chose = entries.action == VOLUNTEER
-    alone = chose & (totals(chose, entries.meeting) == 1)
-    benefit = np.where(np.isnan(benefit) & alone, (payoff + cost).round(4), benefit)
+    unstated = np.isnan(benefit) & (entries.action == VOLUNTEER)
+    benefit = np.where(unstated, (payoff + cost).round(4), benefit)
     gain = _scales(entries, OTHERS, benefit)[:, [OTHERS]]
     gain = np.nan_to_num(gain, nan=float(BENEFIT.default))
     costs = _scales(entries, SEATS + entries.seat, cost)

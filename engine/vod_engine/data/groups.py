@@ -3,7 +3,7 @@
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.data.candidates import ask, named, varied_columns
+from vod_engine.data.candidates import ask, named, recurring_columns, varied_columns
 from vod_engine.data.layouts import OTREE, OWN
 from vod_engine.data.numbering import combine, count, firsts, is_constant
 from vod_engine.data.pairs import meetings
@@ -80,7 +80,7 @@ def _divides(codes: Array, meeting: Array, member: Array, least: int) -> bool:
 
 def check_subgroups(table: Table, roles: Roles, given: Roles) -> None:
     """Asks where a column with no role divides the groups into smaller ones."""
-    free = varied_columns(table, roles)
+    free = recurring_columns(table, roles)
     if not free or table.layout in (*OTREE, OWN):
         return
     # Naming the column that would have been taken anyway is the answer "no".

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.data.candidates import ask, free_columns, is_two_valued, named
+from vod_engine.data.candidates import ask, free_columns, is_two_valued, named, recurring_columns
 from vod_engine.data.column import stack
 from vod_engine.data.layouts import OWN
 from vod_engine.data.numbering import combine, count, places
@@ -56,7 +56,7 @@ def _find_partner(table: Table, roles: Roles, player: str) -> str:
     called = [n for n in named(table, roles, "partner") if not is_two_valued(table.columns[n])]
     if called and (roles.players or not roles.game):
         return called[0]
-    for name in free_columns(table, roles):
+    for name in recurring_columns(table, roles):
         alike = people / 2 <= len(table.columns[name].tally) <= 2 * people
         if alike and _mirrored(table, roles, player, name) >= 0.9:
             if not PARTNERS.search(key(name)):
@@ -68,7 +68,7 @@ def _find_partner(table: Table, roles: Roles, player: str) -> str:
 def _find_their_choice(table: Table, roles: Roles, own: str) -> Roles:
     """A second column of choices is needed where the partner has no row, or is not named."""
     values = table.columns[own].tally.keys()
-    alike = [n for n in free_columns(table, roles) if table.columns[n].tally.keys() == values]
+    alike = [n for n in recurring_columns(table, roles) if table.columns[n].tally.keys() == values]
     called = [name for name in alike if PARTNERS.search(key(name))]
     mirrored = [name for name in alike if _mirrored(table, roles, own, name) == 1]
     crowded = np.bincount(meetings(table, roles)).max() > 2

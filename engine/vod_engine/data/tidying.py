@@ -57,9 +57,11 @@ def _is_plain(cell: str) -> bool:
 
 
 def _holds_labels(table: Table) -> bool:
-    """Whether the first row has words that never recur, one of them above numbers or choices."""
+    """Whether the first row is words, most of them unique, and one above numbers or choices."""
     filled = [own for own in table.columns.values() if own[0].casefold() not in MISSING_WORDS]
-    if any(readings(own[0]) for own in filled) or any(c.tally.get(c[0], 0) > 1 for c in filled):
+    if any(readings(own[0]) for own in filled):
+        return False
+    if 2 * sum((own.codes[1:] == own.codes[0]).any() for own in filled) >= len(filled):
         return False
     below = (MOST_LABEL_ROWS, -1)
     return any(not _is_plain(c[0]) and _is_plain(c[n]) for c in filled for n in below)

@@ -146,9 +146,7 @@ def one_row_a_player(table: Table, roles: Roles) -> tuple[Table, Roles]:
     long, roles = melted(table, roles, names, [n for n in roles.columns if n not in names])
     who = Column.of(names, np.arange(len(long)) // len(table))
     # Beside each player's choices, a column may say who sat there.
-    if (
-        len(ids) == len(names)
-        and (stack(ids).filled >= long.columns[roles.choices[0]].filled).all()
-    ):
+    chose = long.columns[roles.choices[0]].filled
+    if len(ids) == len(names) > 1 and stack(ids).filled[chose].all():
         who = stack(ids)
     return long.with_columns({PLAYER_MADE: who}), roles.replace(player=PLAYER_MADE, players=names)

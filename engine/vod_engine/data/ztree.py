@@ -1,6 +1,7 @@
 """z-Tree's session files, in which many tables and their repeated headers share one text."""
 
-import re
+import csv
+import io
 from collections import defaultdict
 from dataclasses import replace
 from itertools import takewhile
@@ -9,7 +10,6 @@ import numpy as np
 
 from vod_engine.base.errors import InputError, counted
 from vod_engine.base.progress import Progress
-from vod_engine.base.tables import csv_lines
 from vod_engine.data.delimited import lines_of, read_records, read_rows
 from vod_engine.data.limits import unwatched
 from vod_engine.data.roles import Roles
@@ -17,7 +17,6 @@ from vod_engine.data.table import Table, stack_tables
 
 SESSION, TREATMENT = "z-Tree session", "z-Tree treatment"
 ROLES = Roles("Group", "Period", "Subject", session=(SESSION,), part=TREATMENT)
-PRACTICE = re.compile(r"0(\.0)?|-.*")
 
 
 def _is_header(row: list[str], *tables: str) -> bool:
@@ -30,7 +29,8 @@ def is_ztree(head: list[list[str]]) -> bool:
 
 def read_ztree(name: str, data: bytes, separator: str, progress: Progress) -> Table:
     """The lines under each header, wherever it is repeated, are read as a text of their own."""
-    blocks: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
+    texts: dict[tuple[str, ...], io.StringIO] = defaultdict(io.StringIO)
+    numbers: dict[tuple[str, ...], list[int]] = defaultdict(list)
     header: tuple[str, ...] = ()
     lines, practice = lines_of(data), 0
     for number, row in enumerate(read_records(lines, separator), 1):
@@ -40,18 +40,16 @@ def read_ztree(name: str, data: bytes, separator: str, progress: Progress) -> Ta
             continue
         if _is_header(row, "subjects"):
             header = (SESSION, TREATMENT, "Period", *takewhile(bool, map(str.strip, row[4:])))
-        elif PRACTICE.fullmatch(row[3].strip()):
+            writer, padding = csv.writer(texts[header]), [""] * len(header)
+        elif row[3].strip() in ("0", "0.0") or row[3].startswith("-"):
             practice += 1
         elif header:
-            cells = row[:2] + row[3:] + [""] * len(header)
-            blocks[header][number] = csv_lines([cells[: len(header)]])
-    if not blocks:
+            writer.writerow((row[:2] + row[3:] + padding)[: len(header)])
+            numbers[header].append(number)
+    if not numbers:
         raise InputError(f"{name} is a z-Tree file with no subjects table. Open another session's.")
-    tables = [
-        read_rows(name, "".join(block.values()).encode(), ",", list(header), unwatched)
-        for header, block in blocks.items()
-    ]
-    rows = np.array([number for block in blocks.values() for number in block])
+    tables = [read_rows(name, texts[h].getvalue().encode(), ",", [*h], unwatched) for h in numbers]
+    rows = np.concatenate(list(numbers.values()))
     table = replace(stack_tables(name, tables), rows=rows, layout="a z-Tree file", known=ROLES)
     note = f"Left out {counted(practice, 'row')} of practice periods, numbered below 1."
     return table.noting(note) if practice else table

@@ -23,6 +23,7 @@ COMMANDS = {
     "analyse": "Compute the LNI of games from a lab or a class.",
     "predict": "Give the chance that a model puts on each choice that people made.",
     "fit": "Search for the parameters that best match human games.",
+    "recover": "Check that a fit finds the parameters of a model's own games.",
     "leaderboard": "Fit every model class and rank them.",
     "host": "Let a class play from its phones.",
 }

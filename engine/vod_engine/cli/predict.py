@@ -6,12 +6,11 @@ from math import isinf
 from pathlib import Path
 
 from vod_engine.base.errors import InputError
+from vod_engine.cli.fit import add_people, own_study, with_games
 from vod_engine.cli.options import (
     WORKERS,
     add_parameters,
     add_setting,
-    study_from,
-    with_target,
     workers,
 )
 from vod_engine.cli.output import add_output, output_folder, progress_bar, show_notes
@@ -29,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )  # fmt: skip
     parser.add_argument("--decision", metavar="COLUMN", help="The file's column of choices.")
     parser.add_argument("--volunteer", metavar="VALUE", help="The choice that means volunteering.")
+    add_people(parser)
     add_setting(parser)
     parser.add_argument(
         "--tremble", metavar="T|fit",
@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
-    study = with_target(study_from(arguments), arguments)
+    study = with_games(own_study(arguments), arguments)
     if study.data is None:
         raise InputError("There are no games to predict. Name a data file: vod predict FILE ...")
     if study.setting is None:

@@ -1,26 +1,24 @@
-"""Fits one model: searches, finds what the data pins down, and scores on fresh dice."""
+"""Fits one model: searches, finds the parameters' intervals, and scores on fresh dice."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
 from vod_engine.base.tables import write_csv
 from vod_engine.games.measures import compared_names
-from vod_engine.search.goal import Bench, Goal, behaviour
+from vod_engine.prediction import Prediction, predict
+from vod_engine.search.folds import played_games, split_games
+from vod_engine.search.goal import Goal, behaviour
+from vod_engine.search.intervals import Interval
+from vod_engine.search.job import Update, check_fit, search
 from vod_engine.search.options import FitOptions
-from vod_engine.search.race import Race
-from vod_engine.search.ranges import Range, Survey
-from vod_engine.search.space import Space
-from vod_engine.search.validation import Fold, Validation, split_games
-from vod_engine.simulation.runs import MAX_GAMES_IN_ALL, Results, run
-from vod_engine.simulation.scores import human_values
-from vod_engine.simulation.threads import game_threads, in_order
+from vod_engine.search.validation import Fold, Validation
+from vod_engine.simulation.runs import Results, run
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 from vod_engine.studies.study_file import save_study
@@ -28,23 +26,8 @@ from vod_engine.studies.study_file import save_study
 if TYPE_CHECKING:
     import pandas as pd
 
-# Rounds × players × conditions. The 2016 experiment has 504.
-MAX_DECISIONS = 100_000
-FILES = "best.toml", "fit.csv", "lni.csv", "parameters.csv", "spread.csv", "folds.csv"
-
-
-@dataclass(frozen=True)
-class Update:
-    """The search so far, after one of its steps."""
-
-    generation: int
-    """The steps taken, from 1."""
-    generations: int
-    """The steps in all."""
-    setting: Setting
-    """The leader."""
-    distance: float
-    """The leader's gap to the humans on the search's own dice. It is no score to report."""
+STEPS, SCORING_STEPS = 1000, 50
+FILES = "best.toml", "fit.csv", "lni.csv", "parameters.csv", "spread.csv", "folds.csv", "scores.csv"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +38,14 @@ class Fitted:
     """Repeats the fit."""
     results: Results
     """The best setting on dice that the search never saw. `results.study` repeats that run."""
-    ranges: tuple[Range, ...]
+    intervals: tuple[Interval, ...]
     """One for each searched parameter that applies to the best setting."""
     validation: Validation | None
     """None without raw games."""
     noise: float
     """The sampling error of the human means, as an RMSE. A lower score is not a better one."""
+    prediction: Prediction | None
+    """The best setting's, with fresh particles. None unless choices were matched."""
 
     @property
     def setting(self) -> Setting:
@@ -72,8 +57,8 @@ class Fitted:
         """A row for each searched parameter, as in parameters.csv."""
         import pandas as pd
 
-        rows = [(r.parameter.name, r.best, str(r), r.share, r.pinned) for r in self.ranges]
-        names = ["parameter", "best", "fits_as_well", "share_of_range", "pinned"]
+        rows = [(i.parameter.name, i.best, *i.ends, str(i), i.note) for i in self.intervals]
+        names = ["parameter", "best", "low", "high", "interval", "note"]
         return pd.DataFrame(rows, columns=names)
 
     @cached_property
@@ -92,6 +77,30 @@ class Fitted:
         columns = ["condition", "pattern", "sd", "human_sd", "efficiency", "human_efficiency"]
         return pd.DataFrame(rows, columns=columns)
 
+    @cached_property
+    def verdict(self) -> list[str]:
+        """Its scores, in sentences."""
+        results, (low, high) = self.results, self.results.rmse_interval[:, -1]
+        lines = [
+            f"RMSE {results.rmse:.2f} (95% interval {low:.2f} to {high:.2f}) on "
+            f"{self.study.games:,} fresh games a condition."
+        ]
+        if self.noise > 0:
+            lines.append(
+                f"Below {self.noise:.1f}, the humans' sampling error, no RMSE is a better one."
+            )
+        if found := self.prediction:
+            error = f" (Monte Carlo error {found.error:.4f})" * bool(found.particles)
+            lines.insert(
+                0, f"Log loss {found.log_loss:.4f}{error}, with tremble {found.tremble:.3g}."
+            )
+        if held := self.validation:
+            lines.append(
+                f"Held-out {held.unit}, {len(held.folds)} folds: log loss {held.log_loss:.4f} and "
+                f"RMSE {held.rmse:.2f}. The other games' own means have RMSE {held.human_rmse:.2f}."
+            )
+        return lines
+
     def save(self, folder: Path) -> None:
         """Write the files of `vod fit` into `folder`."""
         tables = {"parameters": self.parameters, "spread": self.spread}
@@ -99,27 +108,10 @@ class Fitted:
             write_csv(table, folder / f"{name}.csv")
         if self.validation:
             write_csv(self.validation.table, folder / "folds.csv")
+        if self.prediction:
+            write_csv(self.prediction.scores, folder / "scores.csv")
         save_study(self.results.study, folder / "best.toml")
         save_study(self.study, folder / "study.toml")
-
-
-def _check(study: Study) -> Setting:
-    if study.setting is None:
-        raise InputError("A fit needs the same setting in every seat. Make the seats alike.")
-    if np.isnan(human_values(study)).all():
-        raise InputError(
-            f"'{study.target.name}' has no games of {study.players} players in these conditions, "
-            "so there is nothing to fit. Use its conditions, or import games that match."
-        )
-    decisions = max(map(max, study.lengths)) * study.players * len(study.conditions)
-    if decisions > MAX_DECISIONS:
-        raise InputError(
-            f"Rounds × players × conditions is {decisions:,}, past a fit's limit of "
-            f"{MAX_DECISIONS:,}. Lower rounds, or fit fewer conditions."
-        )
-    if study.games * len(study.conditions) > MAX_GAMES_IN_ALL:
-        raise InputError(f"A score takes at most {MAX_GAMES_IN_ALL:,} games in all. Lower games.")
-    return study.setting
 
 
 def fit(
@@ -141,43 +133,38 @@ def fit(
     """
     options = FitOptions.of(study)
     study = options.applied_to(study)
-    space, spread = Space(_check(study), options.hold, study.players), options.match == "spread"
-    splits = split_games(study, options.folds)
-    targets = [study.target, *(split.training.target(study.protocol) for split in splits)]
-    goals = [Goal.of(target, study, spread) for target in targets]
-    dice = np.random.default_rng([study.seed, study.stream, 1])
-    bench = Bench(study, spread, seed=int(dice.integers(2**62)))
-    race = Race(bench, space.shapes(dice), goals, options.effort)
-    survey = Survey(space, race, options.effort)
-    total, done, told = race.work + survey.work + len(goals) * study.games, 0, 0
+    check_fit(study)
+    splits, done = split_games(study, options.folds), 0
 
-    def report(more: int) -> None:
+    def report(share: float) -> None:
+        nonlocal done
+        done = int(share * (STEPS - SCORING_STEPS))
+        waiting()
+
+    def waiting(*_: int) -> None:
         if progress:
-            progress(done + more, total)
+            progress(done, STEPS)
 
-    with game_threads(workers) as pool:
-
-        def spread_out(task: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
-            return in_order(pool.submit, task, items, len(items), lambda: report(0))
-
-        for work in race.run(spread_out):
-            done += work
-            report(0)
-            if on_update and race.generation > told:
-                told, leader = race.generation, race.leaders()[0]
-                setting = leader.shape.at(leader.point)
-                on_update(Update(told, race.generations, setting, max(leader.distance, 0)))
-        for work in survey.run(spread_out):
-            done += work
-            report(0)
+    trainings = [split.training for split in splits]
+    found = search(study, trainings, workers=workers, report=report, on_update=on_update)
+    held = options.tremble if "tremble" in options.hold else None
+    trembles = found.trembles or (held,) * len(found.settings)
     scored = []
-    for leader in race.leaders():
-        best = study.with_setting(leader.shape.at(leader.point)).replace(people=(), forks=())
-        scored.append(
-            run(best, workers=workers, progress=lambda n, _: report(n // len(study.conditions)))
-        )
-        done += study.games
-    folds = tuple(map(Fold.score, scored[1:], splits))
-    return Fitted(
-        study, scored[0], survey.ranges, Validation(folds) if folds else None, goals[0].noise
+    for setting, tremble in zip(found.settings, trembles, strict=True):
+        best = study if tremble is None else replace(options, tremble=tremble).applied_to(study)
+        best = best.with_setting(setting).replace(people=(), forks=())
+        scored.append(run(best, workers=workers, progress=waiting))
+    folds = tuple(
+        Fold.score(*each, workers, waiting)
+        for each in zip(scored[1:], splits, trembles[1:], strict=True)
     )
+    prediction = None
+    if found.trembles and (data := played_games(study)):
+        prediction = predict(
+            data, found.settings[0], tremble=found.trembles[0], particles=options.particles,
+            seed=study.seed, workers=workers, progress=waiting,
+        )  # fmt: skip
+    done = STEPS
+    waiting()
+    validation = Validation(folds, splits[0].unit) if folds else None
+    return Fitted(study, scored[0], found.intervals, validation, found.noise, prediction)

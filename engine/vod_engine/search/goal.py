@@ -37,6 +37,21 @@ def behaviour(counts: Array, rounds: Array, protocol: Protocol, spread: bool) ->
     return np.concatenate([values, sd, efficiency], axis=-1)
 
 
+def influences(counts: Array, rounds: Array, protocol: Protocol, spread: bool) -> Array:
+    """How far each game pulls each figure of `behaviour`, by (figure, ..., game).
+
+    A figure's sampling error is about that of a mean of these.
+    """
+    pulls = _by_game(counts, rounds, protocol)
+    pulls -= pulls.mean(axis=-1, keepdims=True)
+    if spread:
+        sd = np.maximum(pulls.std(axis=-1, keepdims=True), 1e-6)
+        efficiency = (counts[SOLE] * (100 / rounds)).astype(np.float32)
+        pulls = np.concatenate([pulls, pulls**2 / (2 * sd), efficiency[None]])
+        pulls -= pulls.mean(axis=-1, keepdims=True)
+    return pulls
+
+
 @dataclass(frozen=True, eq=False)
 class Goal:
     figures: Array
@@ -73,15 +88,16 @@ class Bench:
     spread: bool
     seed: int
 
-    def play(self, shape: Shape, points: Array, games: int, stream: int) -> Array:
-        """By point, its `behaviour` and then the variance that the dice give to each mean in it.
-
-        The points share their dice, which sharpens their ranking.
-        """
+    def counts(self, shape: Shape, points: Array, games: int, stream: int) -> Array:
+        """By kind, point, condition and game. The points share dice, which sharpens their order."""
         study = self.study.with_setting(shape.setting)
         cells = study_cells(study, np.full(len(points), stream), shape.values(points))
         counts = play_cells(cells, self.seed, games, study.lengths, workers=1).counts
-        counts = counts.reshape(len(counts), len(points), len(study.conditions), games)
+        return counts.reshape(len(counts), len(points), len(study.conditions), games)
+
+    def summarise(self, counts: Array) -> Array:
+        """By point, its `behaviour` and then the variance that the dice give to each mean in it."""
+        study, games = self.study, counts.shape[-1]
         rounds = game_rounds(study.lengths, games)
         figures = behaviour(counts, rounds, study.protocol, self.spread)
         variances = np.zeros_like(figures)
@@ -91,3 +107,6 @@ class Bench:
             means = figures[..., : len(by_game)]
             variances[..., : len(by_game)] = (squares - means**2) / (games - 1)
         return np.stack([figures, variances], axis=1)
+
+    def play(self, shape: Shape, points: Array, games: int, stream: int) -> Array:
+        return self.summarise(self.counts(shape, points, games, stream))

@@ -13,8 +13,9 @@ OPTIONS = (
     Parameter(
         "match", "Match", "means",
         "Means: the average LNI, as the RMSE measures it. Spread: also how much games differ, "
-        "and how efficient they are.",
-        choices=("means", "spread"),
+        "and how efficient they are. Choices: the likelihood of every single choice, which needs "
+        "raw games. Both: choices and means.",
+        choices=("means", "spread", "choices", "both"),
     ),
     Parameter(
         "effort", "Effort", 1.0, "Scales the length of the search.", low=0.01, high=20,
@@ -27,7 +28,15 @@ OPTIONS = (
     replace(GAMES, default=10_000, help="Fresh games in each condition, for the reported score."),
 )  # fmt: skip
 """The declarations of the options that take one value."""
+SETS = Parameter("sets", "Data sets", 100, "How many data sets to simulate and fit.", high=10_000)
+TRUTH = Parameter(
+    "truth", "True values", "drawn",
+    "Drawn: each data set has its own, from the sliders' ranges. Setting: all have the setting's.",
+    choices=("drawn", "setting"),
+)  # fmt: skip
 _PROTOCOL, _MATCH, _EFFORT, _FOLDS, _GAMES = OPTIONS
+MORE = TREMBLE, PARTICLES, TRUTH, SETS
+_ALWAYS_WRITTEN = [each.name for each in OPTIONS]
 
 
 @dataclass(frozen=True)
@@ -37,7 +46,7 @@ class FitOptions:
     protocol: str = str(_PROTOCOL.default)
     """Replaces the study's own."""
     match: str = str(_MATCH.default)
-    """`means`, or `spread` to match SDs and efficiency too."""
+    """`means`, `spread` (with SDs and efficiency), `choices`, or `both` choices and means."""
     effort: float = float(_EFFORT.default)
     """Scales the search."""
     folds: int = int(_FOLDS.default)
@@ -52,10 +61,20 @@ class FitOptions:
     """Parameters that keep the study's values."""
     models: tuple[str, ...] = ()
     """Those on a leaderboard; all of them if empty."""
+    sets: int | None = None
+    """Simulated data sets: in all for `recover`, and of each model for a leaderboard."""
+    truth: str = str(TRUTH.default)
+    """What makes the data sets of `recover`."""
 
     def __post_init__(self) -> None:
-        for each in (*OPTIONS, TREMBLE, PARTICLES):
-            object.__setattr__(self, each.name, each.check(getattr(self, each.name)))
+        for each in (*OPTIONS, *MORE):
+            if (value := getattr(self, each.name)) is not None or each is not SETS:
+                object.__setattr__(self, each.name, each.check(value))
+
+    @property
+    def by_choices(self) -> bool:
+        """Whether single choices count."""
+        return self.match in ("choices", "both")
 
     @classmethod
     def of(cls, study: Study) -> "FitOptions":
@@ -71,6 +90,6 @@ class FitOptions:
         table = {
             key: list(value) if isinstance(value, tuple) else value
             for key, value in asdict(self).items()
-            if value != ()
+            if value != () and (key in _ALWAYS_WRITTEN or value != getattr(FitOptions, key))
         }
         return study.replace(fit=table, games=self.games)

@@ -1,7 +1,8 @@
 """The settings that a search may try."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,30 @@ MAX_LEVELS = 24
 # A larger table is slow to fill, and a game is too short to visit much of it.
 MAX_SEARCHED_ROWS = 1024
 DIGITS = 4
+
+
+def to_shares(places: Array | float) -> Array:
+    """From places in the unit cube to shares of the parameters' usual ranges."""
+    # A range is searched more finely near its ends: a rate of 0.01 or 0.99 is a world apart
+    # from one of 0 or 1, while 0.5 and 0.51 are alike.
+    return np.asarray(np.sin(places * np.pi / 2) ** 2)
+
+
+def to_places(shares: Array) -> Array:
+    return np.asarray(np.arcsin(np.sqrt(shares)) * 2 / np.pi)
+
+
+def value_at(parameter: Parameter, places: Array | float) -> Array:
+    return np.asarray(np.interp(to_shares(places), (0, 1), parameter.span))
+
+
+def rounded_at(parameter: Parameter, place: float) -> float:
+    """Rounded, so that what is printed is exactly what is scored."""
+    return float(np.clip(float(f"{value_at(parameter, place):.{DIGITS}g}"), *parameter.span))
+
+
+def place_of(parameter: Parameter, values: Array | float) -> Array:
+    return to_places(np.asarray(np.interp(values, parameter.span, (0, 1))))
 
 
 @dataclass(frozen=True)
@@ -32,30 +57,22 @@ class Shape:
 
     def values(self, points: Array) -> dict[str, Array]:
         """From points by (..., real) to each parameter's values."""
-        # A range is searched more finely near its ends: a rate of 0.01 or 0.99 is a world apart
-        # from one of 0 or 1, while 0.5 and 0.51 are alike.
-        shares = np.sin(points * np.pi / 2) ** 2
-        return {
-            each.name: np.interp(shares[..., axis], (0, 1), each.span)
-            for axis, each in enumerate(self.reals)
-        }
+        return {each.name: value_at(each, points[..., n]) for n, each in enumerate(self.reals)}
+
+    def locate(self, values: Mapping[str, Any], count: int = 1) -> Array:
+        """So many points, from each real's value or values."""
+        points = np.zeros((count, len(self.reals)))
+        for axis, each in enumerate(self.reals):
+            points[:, axis] = place_of(each, values[each.name])
+        return points
 
     def adopt(self, other: "Shape", points: Array) -> Array:
         """Another shape's points in this one. A real that it lacks has the value its rules saw."""
-        values = other.setting.rule_values() | other.values(points)
-        shares = np.zeros((len(points), len(self.reals)))
-        for axis, each in enumerate(self.reals):
-            shares[:, axis] = np.interp(values[each.name], each.span, (0, 1))
-        return np.asarray(np.arcsin(np.sqrt(shares)) * 2 / np.pi)
+        return self.locate(other.setting.rule_values() | other.values(points), len(points))
 
     def at(self, point: Array) -> Setting:
-        """Rounded, so that what is printed is exactly what is scored."""
-        values = self.values(point)
         return self.setting.replace(
-            **{
-                each.name: np.clip(float(f"{values[each.name]:.{DIGITS}g}"), *each.span)
-                for each in self.reals
-            }
+            **{each.name: rounded_at(each, point[axis]) for axis, each in enumerate(self.reals)}
         )
 
 
@@ -77,6 +94,7 @@ class Space:
                 raise unknown("parameter to hold:", name, values)
         self.start, self.players = start, players
         self.held = {name: values[name] for name in hold}
+        self.ranges = {name: ends for name, ends in start.drawn if name in hold}
         self.free = tuple(each for each in start.learner.parameters if each.name not in hold)
 
     def free_in(self, setting: Setting) -> tuple[Parameter, ...]:
@@ -88,7 +106,8 @@ class Space:
         for each in self.start.learner.parameters:
             if each.applies(values):
                 values[each.name] = (wanted | self.held).get(each.name, each.default)
-        setting = Setting(self.start.model, **values)
+        ranges = {name: ends for name, ends in self.ranges.items() if name in values}
+        setting = Setting(self.start.model, **(values | ranges))
         try:
             rows = setting.rows(self.players)
         except InputError:
@@ -107,3 +126,11 @@ class Space:
             wanted = {name: tried[name][level] for name, level in zip(tried, pick, strict=True)}
             found[self.shape(wanted)] = None
         return [shape for shape in found if shape][:MAX_SHAPES]
+
+    def neighbours(self, shape: Shape) -> Iterator[Shape]:
+        """The shapes that differ from this one in one value."""
+        for each in self.free_in(shape.setting):
+            for level in () if each.is_real else levels(each):
+                other = self.shape(shape.setting.values | {each.name: level})
+                if other and other != shape:
+                    yield other

@@ -48,6 +48,34 @@ def test_a_target_is_cross_validated_and_travels_with_the_study(vod, tmp_path, l
     assert not (first / "folds.csv").exists()
 
 
+def test_a_fit_to_choices_hands_its_tremble_to_predict(vod, tmp_path, lab_file):
+    fitted, first, again = (tmp_path / name for name in "abc")
+    seats = [(game, seat, game % 3, 3 * game + seat) for game in range(1, 7) for seat in (1, 2, 3)]
+    people = pd.DataFrame(seats, columns=["game", "player", "session", "person"])
+    people.to_csv(tmp_path / "people.csv", index=False)
+    games = "--target", lab_file, "--people", tmp_path / "people.csv"
+    code, printed = vod(
+        "fit", "--model", "winstay", "--match", "choices", *games, *QUICK, "--out", fitted
+    )
+    assert code == 0
+    assert "Held-out lab sessions, 3 folds" in printed
+    assert vod("predict", "--study", fitted / "best.toml", "--out", first)[0] == 0
+    assert (first / "scores.csv").read_text() == (fitted / "scores.csv").read_text()
+    assert pd.read_csv(first / "people.csv").person.tolist() == people.person.tolist()
+    assert vod("predict", "--study", first / "study.toml", "--out", again)[0] == 0
+    assert same_files(first, again)
+
+
+def test_the_study_repeats_the_recovery(vod, tmp_path):
+    first, again = tmp_path / "a", tmp_path / "b"
+    chosen = "--model", "random", "--match", "choices", "--sets", 3, "--effort", 0.02
+    assert vod("recover", *chosen, "--seed", 1, "--out", first)[0] == 0
+    table = pd.read_csv(first / "recovery.csv")
+    assert table.fitted.tolist() == pytest.approx(table.true.tolist(), abs=0.3)
+    assert vod("recover", "--study", first / "study.toml", "--out", again)[0] == 0
+    assert same_files(first, again)
+
+
 def test_the_thesis_protocol_is_there_on_request(vod, tmp_path):
     assert (
         vod("fit", "--model", "random", "--protocol", "thesis", *QUICK, "--out", tmp_path)[0] == 0
@@ -56,7 +84,7 @@ def test_the_thesis_protocol_is_there_on_request(vod, tmp_path):
 
 
 def test_the_leaderboard_ranks_every_model(vod, tmp_path):
-    assert vod("leaderboard", *QUICK, "--seed", 1, "--out", tmp_path)[0] == 0
+    assert vod("leaderboard", *QUICK, "--seed", 1, "--sets", 0, "--out", tmp_path)[0] == 0
     board = pd.read_csv(tmp_path / "leaderboard.csv", index_col="model")
     assert sorted(board.index) == sorted(BUILT_IN)
     assert board.rmse.is_monotonic_increasing
@@ -65,11 +93,15 @@ def test_the_leaderboard_ranks_every_model(vod, tmp_path):
 
 def test_the_study_repeats_the_leaderboard(vod, tmp_path, lab_file):
     first, again = tmp_path / "a", tmp_path / "b"
-    chosen = "--models", "Random,ewa", "--target", lab_file, "--folds", 2
+    chosen = "--models", "Random,ewa", "--target", lab_file, "--folds", 2, "--sets", 1
     assert vod("leaderboard", *chosen, *QUICK, "--out", first)[0] == 0
     board = pd.read_csv(first / "leaderboard.csv")
     assert len(board) == 2
     assert board.held_out_rmse.is_monotonic_increasing
+    last = board.iloc[-1]
+    assert last.log_loss_gap == pytest.approx(board.held_out_log_loss.diff().iloc[-1])
+    assert last.log_loss_gap_low < last.log_loss_gap < last.log_loss_gap_high
+    assert pd.read_csv(first / "confusion.csv", index_col=0).sum(axis=1).tolist() == [1, 1]
     assert vod("leaderboard", "--study", first / "study.toml", "--out", again)[0] == 0
     assert same_files(first, again)
 
@@ -85,6 +117,12 @@ def test_the_study_repeats_the_leaderboard(vod, tmp_path, lab_file):
         ("fit --model ewa --decision choice", "Add --target"),
         ("fit --model ewa --target absent.csv", "absent.csv"),
         ("fit --model ewa --rounds 0", "rounds is"),
+        ("fit --model ewa --match choices", "needs raw games"),
+        ("fit --model ewa --tremble 0", "Add --target"),
+        ("fit --model ewa --people people.csv", "describes games"),
+        ("predict --model ewa", "no games to predict"),
+        ("recover --model equilibrium", "no free real parameter"),
+        ("recover --model ewa --sets 0", "sets is 0"),
         ("leaderboard --models ewa,convension", "Did you mean 'convention'"),
     ],
 )

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from vod_engine import Dataset, Game, InputError, Setting, Study, run, sample_games
-from vod_engine.search import fit, fitter
+from vod_engine.search import fit, job
+from vod_engine.search.folds import split_games
 from vod_engine.search.goal import Bench
 from vod_engine.search.space import Space
-from vod_engine.search.validation import split_games
 
 QUICK = {"effort": 0.01, "games": 500}
 
@@ -30,17 +30,17 @@ def test_it_recovers_the_behaviour_of_a_known_setting():
     assert run(fitted.results.study.with_setting(Setting("coordinatex"))).rmse > 10
 
 
-def test_ranges_hold_the_truth_and_tell_pinned_from_free():
+def test_intervals_hold_the_truth_and_say_what_the_data_leaves_open():
     data = simulated(Setting("random", ratio=0.15), 100)
-    (ratio,) = fit(study_of("random", data, effort=0.05, folds=0)).ranges
-    assert ratio.fitting[0] < 0.15 < ratio.fitting[1]
+    (ratio,) = fit(study_of("random", data, effort=0.05, folds=0)).intervals
+    assert 0.1 < ratio.ends[0] < 0.15 < ratio.ends[1]
     # With no sensitivity EWA tosses a coin, whatever else it is given.
     blind = study_of("ewa", effort=0.3, hold=["sensitivity"]).with_setting(
         Setting("ewa", sensitivity=0)
     )
-    assert [each.pinned for each in fit(blind).ranges] == [False] * 4
-    spillover = fit(study_of("rotherev", effort=0.05)).ranges[-1]
-    assert spillover.pinned
+    assert [each.note for each in fit(blind).intervals] == ["not identified"] * 4
+    spillover = fit(study_of("rotherev", effort=0.05)).intervals[-1]
+    assert spillover.note == "at a bound"
 
 
 def test_the_score_comes_from_dice_that_the_search_never_saw(monkeypatch):
@@ -56,9 +56,9 @@ def test_the_score_comes_from_dice_that_the_search_never_saw(monkeypatch):
 def test_workers_change_nothing_and_seeds_do():
     study = study_of("ewa", simulated("Convention", 6), folds=2)
     one, three = fit(study, workers=1), fit(study, workers=3)
-    assert (one.setting, one.ranges, one.validation) == (
+    assert (one.setting, one.intervals, one.validation) == (
         three.setting,
-        three.ranges,
+        three.intervals,
         three.validation,
     )
     assert fit(study.replace(seed=2)).setting != one.setting
@@ -147,7 +147,7 @@ def test_a_handful_of_games_is_enough(games):
         ({"fit": {"effort": 0}}, "effort is 0"),
         ({"fit": {"hold": "forgetting"}}, "hold must be a list"),
         ({"fit": {"hold": ["forgeting"]}}, "Did you mean 'forgetting'"),
-        ({"rounds": fitter.MAX_DECISIONS, "protocol": "experiment"}, "past a fit's limit"),
+        ({"rounds": job.MAX_DECISIONS, "protocol": "experiment"}, "past a fit's limit"),
     ],
 )
 def test_what_cannot_be_fitted_is_refused(changes, message):

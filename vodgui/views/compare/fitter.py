@@ -9,6 +9,7 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.files import free_path
 from vod_engine.base.parameters import Parameter, Value
 from vod_engine.base.results import Origin, new_result
+from vod_engine.prediction import TREMBLE
 from vod_engine.search import OPTIONS, FitOptions, Fitted, Update, fit
 from vod_engine.search.fitter import FILES
 from vod_engine.studies.study import Study
@@ -33,6 +34,8 @@ from vodgui.widgets.plot import Plot, copyable
 from vodgui.widgets.table import Table
 
 INVITATION = "Press Start. The score will come from games that the search never saw."
+GAP_NOTE = "The search's gap to the humans, by generation"
+LOSS_NOTE = "The search's loss a choice, by generation"
 
 
 class Fitter(QDialog):
@@ -55,7 +58,7 @@ class Fitter(QDialog):
         side = scrolled(self.form)
         side.setFixedWidth(em(self, 15))
         self.plot, self.table = Plot().with_grid(), Table("Fitted parameters", left=4)
-        self.note = label("The search's gap to the humans, by generation", "muted")
+        self.note = label(GAP_NOTE, "muted")
         self.plot.setRange(xRange=(0, 50), yRange=(0, 30))
         self.verdict = label(INVITATION, wrap=True)
         self.start = Button("Start", self._start_or_stop, primary=True)
@@ -99,9 +102,10 @@ class Fitter(QDialog):
         for field in self.fields:
             field.put(getattr(options, field.parameter.name))
             field.setVisible(field.parameter.name != "folds" or study.data is not None)
-        if list(self.boxes) != [each.name for each in learner.parameters]:
+        searched = (*learner.parameters, *[TREMBLE] * options.by_choices)
+        if list(self.boxes) != [*{each.name: 0 for each in searched}]:
             clear(self.free)
-            self.boxes = {each.name: QCheckBox(each.title) for each in learner.parameters}
+            self.boxes = {each.name: QCheckBox(each.title) for each in searched}
             for box in self.boxes.values():
                 box.clicked.connect(self._hold)
                 self.free.addWidget(box)
@@ -112,8 +116,11 @@ class Fitter(QDialog):
         self.keep.setEnabled(self.fitted is not None and not busy)
         self.use.setEnabled(self.fitted is not None and not (busy or study.people))
 
+    def _held(self) -> list[str]:
+        return [name for name, box in self.boxes.items() if not box.isChecked()]
+
     def _hold(self) -> None:
-        self._change(hold=tuple(name for name, box in self.boxes.items() if not box.isChecked()))
+        self._change(hold=tuple(self._held()))
 
     def _stop(self) -> None:
         if self.worker.busy:
@@ -137,20 +144,20 @@ class Fitter(QDialog):
         if self.worker.busy:
             self._stop()
             return
-        hold = [name for name, box in self.boxes.items() if not box.isChecked()]
-        study = self.document.study.replace(fit={**self.document.study.fit, "hold": hold})
+        study = self.document.study.replace(fit={**self.document.study.fit, "hold": self._held()})
         self.heading.setText(_title(study))
         self.table.show_columns({})
         self.plot.show_lines([])
         self.distances = []
         self.verdict.setText("Searching…")
+        self.note.setText(LOSS_NOTE if self._options().by_choices else GAP_NOTE)
 
         def work(job: Job) -> Fitted:
             warm_up.wait(job, study)
             fitted = fit(
                 study, progress=job.progress, on_update=lambda new: job.send(self._follow, new)
             )
-            fitted.results.ready()
+            _ = fitted.results.ready(), fitted.verdict
             return fitted
 
         self.worker.submit(work, self._finish)
@@ -159,9 +166,13 @@ class Fitter(QDialog):
         self.distances.append(update.distance)
         generations = np.arange(len(self.distances)) + 1
         self.plot.show_lines([(generations, np.array(self.distances), "accent")], 2)
+        # A log loss falls by a few hundredths, which would not show above zero.
+        floor = min(self.distances) - 0.002 if self.note.text() == LOSS_NOTE else 0
         self.plot.setRange(
-            xRange=(0, update.generations), yRange=(0, max(self.distances)), padding=0.02
+            xRange=(0, update.generations), yRange=(floor, max(self.distances)), padding=0.02
         )
+        if update.generation == update.generations:
+            self.verdict.setText("Finding the intervals…")
         setting = update.setting
         names = [each.title for each in setting.parameters]
         self.table.show_columns(
@@ -173,31 +184,17 @@ class Fitter(QDialog):
         self._show(fitted)
 
     def _show(self, fitted: Fitted) -> None:
-        results, ranges = fitted.results, fitted.ranges
-        self.heading.setText(_title(results.study))
+        intervals, study = fitted.intervals, fitted.results.study
+        self.heading.setText(_title(study))
         self.table.show_columns(
             {
-                "Parameter": [each.parameter.title for each in ranges],
-                "Best": [_short(each.best) for each in ranges],
-                "Fits about as well": [str(each) for each in ranges],
-                "Pinned down": ["yes" if each.pinned else "no" for each in ranges],
+                "Parameter": [each.parameter.title for each in intervals],
+                "Best": [_short(each.best) for each in intervals],
+                "95% interval": [str(each) for each in intervals],
+                "Note": [each.note for each in intervals],
             }
         )
-        low, high = results.rmse_interval[:, -1]
-        text = (
-            f"RMSE {results.rmse:.1f} (95% interval {low:.1f}–{high:.1f}) on "
-            f"{results.study.games:,} fresh games a condition."
-        )
-        if fitted.noise > 0:
-            text += (
-                f"\nBelow {fitted.noise:.1f}, the humans' sampling error, no fit is a better one."
-            )
-        if validation := fitted.validation:
-            text += (
-                f"\nHeld-out groups, in {len(validation.folds)} folds: RMSE {validation.rmse:.1f}. "
-                f"The other groups' own means predict them with {validation.human_rmse:.1f}."
-            )
-        self.verdict.setText("\n".join([text, *results.study.caveats]))
+        self.verdict.setText("\n".join([*fitted.verdict, *study.caveats]))
         self._refresh()
 
     def _failed(self, error: InputError) -> None:
@@ -221,6 +218,8 @@ class Fitter(QDialog):
 
             def change(study: Study) -> Study:
                 changes = {"protocol": best.protocol, "rounds": best.rounds, "forks": ()}
+                if fitted.prediction:
+                    study = study.replace(fit={**study.fit, "tremble": fitted.prediction.tremble})
                 return study.with_setting(fitted.setting).replace(**changes)
 
             if self.document.edit("fitted setting", change):

@@ -1,0 +1,107 @@
+"""Finds each parameter's interval: how far it can go before the data rules the setting out.
+
+The other parameters are free to make up for it.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from math import ceil, sqrt
+from typing import Protocol
+
+import numpy as np
+
+from vod_engine.base.arrays import Array
+from vod_engine.base.parameters import Parameter, Value
+from vod_engine.search.frontier import Frontier
+from vod_engine.search.intervals import Interval
+from vod_engine.search.judge import Aim, Judge
+from vod_engine.search.margins import STREAM, Margins
+from vod_engine.search.race import Map
+from vod_engine.search.space import Shape, Space, rounded_at
+
+# Steps, and tries a step at each end, by what a score needs.
+EXACT, WITH_GAMES, WITH_PARTICLES = (40, 12), (20, 10), (10, 2)
+PARTICLES, POINTS_A_TASK = 192, 128
+# A point that is outside by up to this much says roughly where the end lies. With few tries, more
+# has to be made of each.
+COUNTED, COUNTED_WITH_PARTICLES = 1.3, 2.0
+
+
+class Entrant(Protocol):
+    shape: Shape
+    point: Array
+
+    @property
+    def distance(self) -> float: ...
+
+
+class Survey:
+    def __init__(self, judge: Judge, aim: Aim, space: Space, hidden: bool) -> None:
+        """`hidden` says that the scores need particles."""
+        self.judge, self.aim, self.space, self.hidden = judge, aim, space, hidden
+        steps, self.tries = WITH_PARTICLES if hidden else WITH_GAMES if aim.weight else EXACT
+        # A short survey would give intervals that are too narrow, so low effort saves little here.
+        effort = judge.options.effort
+        self.steps = ceil(steps * (min(10 * effort, 1) if effort < 1 else sqrt(effort)))
+        self.dice = np.random.default_rng([judge.bench.seed, STREAM])
+        self.intervals: tuple[Interval, ...] = ()
+
+    def _first(self, frontier: Frontier, curvature: Array | None) -> Array:
+        tried = [frontier.along_axes(np.geomspace(0.001, 1, 10)[[5, 7] if self.hidden else ...])]
+        if curvature is not None and len(curvature):
+            tried.append(frontier.along_ridges(curvature, np.array([2, 4, 9])))
+        anywhere = 0 if self.hidden else self.steps * self.tries * frontier.axes // 3
+        return np.vstack([*tried, self.dice.random((anywhere, frontier.axes))])
+
+    def run(
+        self, spread_out: Map, best: Entrant, entrants: Sequence[Entrant], curvature: Array | None
+    ) -> Iterator[None]:
+        """Fills `intervals`, and yields after each of its `steps`."""
+        judge, shape = self.judge, best.shape
+        particles = 16 * ceil(PARTICLES * max(judge.options.effort, 1) ** (1 / 3) / 16)
+        (margins,) = spread_out(partial(Margins, judge, self.aim, shape, best.point), [particles])
+        frontier = Frontier(best.point, self.dice)
+        for step in range(self.steps if frontier.axes else 0):
+            if step:
+                tried = frontier.propose(self.tries)
+            else:
+                # Other runs may have ended far away.
+                own = [each.point for each in entrants if each.shape == shape]
+                tried = np.vstack([self._first(frontier, curvature), *own])
+            if len(tried):
+                size = POINTS_A_TASK // (16 if self.hidden else 1)
+                parts = np.array_split(tried, min(max(ceil(len(tried) / size), 2), len(tried)))
+                frontier.add(tried, np.hstack([*spread_out(partial(margins.excess, shape), parts)]))
+            yield
+        seen: dict[Parameter, set[Value]] = {}
+        for point in frontier.ends(COUNTED_WITH_PARTICLES if self.hidden else COUNTED):
+            self._note(seen, shape, point)
+        # Other shapes may suit the best point too, or the ends.
+        inside = frontier.ends(1)[: 1 if self.hidden else None]
+        rivals = [(each.shape, each.point[None]) for each in entrants if each.shape != shape]
+        rivals += (
+            (each, judge.moved(inside, shape, each)) for each in self.space.neighbours(shape)
+        )
+        judged = spread_out(lambda rival: margins.excess(*rival), rivals)
+        for (other, tried), theirs in zip(rivals, judged, strict=True):
+            for point in tried[theirs <= 1]:
+                self._note(seen, other, point)
+        for each, value in self._values(shape, best.point).items():
+            ordered = sorted(seen[each] | {value}, key=partial(_position, each))
+            values = (ordered[0], ordered[-1]) if each.is_real else tuple(ordered)
+            self.intervals += (Interval(each, value, values),)
+
+    def _values(self, shape: Shape, point: Array) -> dict[Parameter, Value]:
+        values = {
+            each: shape.setting.values[each.name] for each in self.space.free_in(shape.setting)
+        }
+        reals = zip((*shape.reals, *self.judge.extra), point, strict=True)
+        return values | {each: rounded_at(each, place) for each, place in reals}
+
+    def _note(self, seen: dict[Parameter, set[Value]], shape: Shape, point: Array) -> None:
+        for each, value in self._values(shape, point).items():
+            seen.setdefault(each, set()).add(value)
+
+
+def _position(parameter: Parameter, value: Value) -> float:
+    return parameter.choices.index(value) if isinstance(value, str) else value

@@ -1,5 +1,6 @@
 """Makes the manual's pictures: `python packaging/screenshots.py`."""
 
+import json
 import os
 import tempfile
 from pathlib import Path
@@ -28,8 +29,15 @@ def main() -> None:
         window.grab().save(str(IMAGES / f"{name}.png"))
 
     wait_until(lambda: window.play.session.tracks)
+    shoot("start")
+    window.views.select("Play")
     window.play.session.go(118)
     shoot("play")
+    lessons = window.views.lessons()
+    lessons.library.open(1, 1)
+    settle(window)
+    lessons.stage.session.go(lessons.stage.session.length)
+    shoot("lesson")
     window.document.begin(Study.of("CX.1983", seed=4, pinned=(Study.of("CQ.362").seats[0],)))
     window.views.select("Compare")
     window.view.details.select("Gallery")
@@ -41,5 +49,8 @@ def main() -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"VOD_LAB_HOME": home, "QT_QPA_PLATFORM": "offscreen"}
+        # Qt's own imaginary screen is so small that the text would shrink.
+        screens = Path(home, "screens.json")
+        screens.write_text(json.dumps({"screens": [{"width": 1366, "height": 768}]}))
+        os.environ |= {"VOD_LAB_HOME": home, "QT_QPA_PLATFORM": f"offscreen:configfile={screens}"}
         main()

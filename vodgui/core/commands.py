@@ -51,7 +51,7 @@ class Command(Enum):
     FASTER = Label("Faster", "]")
     SLOWER = Label("Slower", "[")
     NEW_SEED = Label("New seed", "Ctrl+R")
-    WATCH = Label("Watch from the start", "Ctrl+Home")
+    WATCH = Label("Watch the learners from the start", "Ctrl+Home")
     TAKE_SEAT = Label("Play it yourself…", "Ctrl+T")
     OTHER_TRACK = Label("Follow the other game", "Ctrl+B")
     OPEN_CLASS = Label("Open the class, or start it", "Ctrl+K")

@@ -7,9 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from vod_engine.base.errors import InputError
-from vod_engine.studies.study import new_seed
+from vod_engine.simulation.live import leave_seats
+from vod_engine.studies.study import Study, new_seed
 from vodgui.core import dialogs
 from vodgui.core.commands import Command
+from vodgui.core.document import first_study
 from vodgui.core.exports import Kind, run_export
 from vodgui.core.theme import theme
 from vodgui.shell.window import Window
@@ -166,8 +168,16 @@ def _watch(window: Window) -> None:
     window.views.select(ViewName.PLAY)
     session = window.play.session
     if not session.undecided:
+        window.document.edit("leaving the seats", _without_people)
+        session.load()  # in place of any imported game
         session.reset()
         session.set_playing(True)
+
+
+def _without_people(study: Study) -> Study:
+    """People play with fresh dice. If nothing else has changed, the opening game comes back."""
+    left, first = leave_seats(study) if study.people else study, first_study().keeping(study)
+    return first if study.people and left.replace(seed=first.seed) == first else left
 
 
 def _edit_lesson(window: Window) -> None:

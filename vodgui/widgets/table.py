@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from vod_engine.base.arrays import Array
 from vod_engine.base.tables import as_text
 from vodgui.core.theme import theme
-from vodgui.widgets.basics import em
+from vodgui.widgets.basics import em, tip
 from vodgui.widgets.plot import LEFT, RIGHT, swatch, write
 
 Columns = Mapping[str, Sequence[Any] | Array]
@@ -89,6 +89,8 @@ class ColumnsModel(QAbstractTableModel):
         return (LEFT if index.column() < self.left else RIGHT) if role == ALIGNMENT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role == Qt.ItemDataRole.ToolTipRole.value and section < len(self.names):
+            return tip(self.names[section])  # a long heading is cut short
         if role not in (DISPLAY, ALIGNMENT) or orientation == Qt.Orientation.Vertical:
             return None
         if role == ALIGNMENT:

@@ -100,10 +100,11 @@ def own_sheet() -> Sheet:
 
 
 def answers_table(sheets: Mapping[str, Sheet]) -> dict[str, list[object]]:
-    """A row a file, by its name, and a column a question."""
+    """A row a file, by its name, and a column a question. Its games have its session's number."""
     rows = list(sheets.values())
     table: dict[str, list[object]] = {
         "File": list(sheets),
+        "Session": list(range(1, len(rows) + 1)),
         "Answered": [len(each.answers) for each in rows],
         "Right": [sum(answer.right is True for answer in each.answers) for each in rows],
         "Games": [sum(len(data.games) for data in each.sets) for each in rows],

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.parameters import Parameter
-from vod_engine.games.game import PLAYERS, ROUNDS, thesis_conditions
+from vod_engine.games.game import PLAYERS, ROUNDS, costs_text, thesis_conditions
 from vod_engine.lessons.measures import Measure, index_names
 from vod_engine.studies.changes import PLAYER, Fork
 from vod_engine.studies.setting import Setting
@@ -123,7 +123,9 @@ class Step:
         index = self.index if self.index in index_names(study.players) else "efficiency"
         first = beside.round if isinstance(beside, Fork) else 1
         words = self.text, self.question, self.options, self.answer, self.outcome
-        return Step(*words, study=bare, index=index, from_round=first)
+        # A preset's name, which is the usual title, may give the answer away.
+        title = "" if isinstance(beside, Setting) else f"Costs of {costs_text(study.payoffs.costs)}"
+        return Step(*words, study=bare, titles=(title,), index=index, from_round=first)
 
 
 @dataclass(frozen=True)

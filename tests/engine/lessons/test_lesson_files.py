@@ -82,6 +82,7 @@ def test_handed_in_files_make_one_table_and_keep_learners_games_apart(tmp_path):
 
     pool = HandedIn().adding(sorted(tmp_path.iterdir()), lambda *_: None)
     assert list(answers_table(pool.sheets).values())[1:] == [
+        [1, 2, 3],
         [2, 1, 0],
         [1, 1, 0],
         [1, 1, 1],

@@ -9,7 +9,9 @@ from vod_engine.comparison.palette import STRONG, pattern_colour
 from vod_engine.lessons import Evidence, Step, gather_evidence, outline_evidence
 from vod_engine.lessons.measures import Measure
 from vod_engine.rules.patterns import pattern_names
+from vod_engine.simulation.live import LiveGame
 from vod_engine.simulation.warm_up import BATCH, RECORDING
+from vod_engine.studies.study import new_seed
 from vodgui.core import warm_up
 from vodgui.core.commands import Commands
 from vodgui.core.document import Document
@@ -66,7 +68,9 @@ class Stage(QWidget):
         self.step, self.revealed = Step(), False
         self.session.reset()
         if step.study:
-            self.own.begin(step.study)
+            fresh = step.is_played and not LiveGame(step.study).played
+            # Or all students who chose alike would meet the same luck.
+            self.own.begin(step.study.replace(seed=new_seed()) if fresh else step.study)
             self.session.show_beside(step.beside)
             self.game.transport.set_speed_near(step.study.length / SECONDS_A_GAME)
         self.show_step(step)
@@ -89,6 +93,8 @@ class Stage(QWidget):
         self.patterns = [(Measure(name).name, pattern_colour(name)) for name in patterns] * shaded
         self.key.alphas = {colour: SHADE for _, colour in self.patterns}
         self.game.show_plainly(step.titles, shaded=shaded)
+        if self.editing and step.study and not self.session.seen:
+            self.session.go(step.study.length)  # a teacher needs to see what to write about
         self.follow()
 
     def follow(self) -> None:

@@ -23,7 +23,7 @@ from vodgui.views.view import View, ViewName
 from vodgui.widgets.basics import Button, Choice, column, em, framed, label, row, scrolled
 
 IN_MORE = Command.HAND_IN, Command.EDIT_LESSON, Command.NEW_LESSON, Command.HAND_OUT
-THE_END = "That was the last step. Lesson > Save my answers and games makes a file to hand in."
+THE_END = "Finished. To hand it in: More > Save my answers."
 
 
 class LessonsView(View):
@@ -136,6 +136,8 @@ class LessonsView(View):
         self.on.setEnabled(self._neighbour(1) is not None)
         self.explore.setEnabled(library.step.study is not None)
         self.delete.setEnabled(library.is_own)
+        if editing and not self.stage.editing:
+            self.editor.boxes["text"].setFocus()
         self.stage.editing = editing
         self.stage.show_step(library.step)
         self._follow()
@@ -147,9 +149,11 @@ class LessonsView(View):
         return place if inside or not self.authoring.editing else None
 
     def turn(self, direction: int = 1) -> None:
-        if place := self._neighbour(direction):
-            self.library.open(*place)
-        elif direction > 0:
+        library, place = self.library, self._neighbour(direction)
+        last = library.step is library.lesson.steps[-1] and (library.is_own or not place)
+        if place:
+            library.open(*place)
+        if last and direction > 0:
             self.document.tell(THE_END)
 
     def page(self, direction: int) -> None:

@@ -31,7 +31,8 @@ class SeatDialog(QDialog):
             label("", "muted", wrap=True),
         )
         self.about.setMinimumSize(em(self, 14), em(self, 2))
-        self.against.offer([*((o.title, o) for o in opponents()), ("This study's learners", None)])
+        offered = [(each.title, each) for each in opponents()]
+        self.against.offer([*offered, ("This study's learners", None)], opponents()[0])
         self._describe(opponents()[0])
         self.rounds = Entry("Rounds of the game")
         self.rounds.setText(str(CLASS_ROUNDS))

@@ -8,12 +8,28 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.parameters import Parameter, Value
-from vodgui.widgets.basics import Choice, Entry, Slider, em, label, row, tip
+from vod_engine.games.game import SEVERAL, TREATMENT
+from vodgui.widgets.basics import Button, Choice, Entry, Slider, em, label, row, tip
 
 LABEL_WIDTH = 7.4
+PLAIN = {
+    "greedy": "random tries", "decreasing": "fewer tries", "noise": "misjudging",
+    "noise-decreasing": "misjudging less",
+}  # fmt: skip
+VARIANTS = {"all-pay": "all pay", "share": "they share the cost", "spoil": "they spoil the round"}
+UNSET = {"rotate": "never", "focal": "nobody", "part": "by the protocol"}
+DRAWN = " A range, such as 0.2..0.6, gives each player a value of its own."
 _gestures = count(1)
 Edited = Callable[[Parameter, Value, int], object]
 """Given the parameter, the new value as typed, and the gesture that it is part of."""
+
+
+def small_button(name: str, clicked: Callable[[], object], icon: str) -> Button:
+    button = Button("", clicked, icon)
+    button.setAccessibleName(name)
+    button.setToolTip(name)
+    button.setStyleSheet("padding: 2px 4px")
+    return button
 
 
 class Field(QWidget):
@@ -57,7 +73,7 @@ class ParameterField(Field):
         if parameter.choices:
             self.choice = Choice(title, lambda value: edited(parameter, value, -1))
         else:
-            self.entry = Entry(title, lambda text: edited(parameter, text, -1))
+            self.entry = Entry(title, lambda text: edited(parameter, self._typed(text), -1))
         if self.entry and slider:
             self.slider = self._make_slider(edited)
             self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -65,6 +81,12 @@ class ParameterField(Field):
         controls = [each for each in (self.choice, self.slider, self.entry) if each is not None]
         super().__init__(title, parameter.help, *controls)
         self.setObjectName(parameter.name)
+        self.unset = UNSET[parameter.name] if parameter in TREATMENT and self.entry else ""
+        if self.entry and self.unset:
+            self.entry.setPlaceholderText(self.unset)
+
+    def _typed(self, text: str) -> Value:
+        return 0 if self.unset and text.strip().lower() in ("", self.unset) else text
 
     def _make_slider(self, edited: Edited) -> Slider:
         parameter, (low, high) = self.parameter, self.parameter.span
@@ -79,11 +101,29 @@ class ParameterField(Field):
         )
         return slider
 
-    def put(self, value: Value) -> None:
+    def put(self, value: Value | tuple[float, float]) -> None:
+        """A pair is the range that each player draws from, and takes the slider's room."""
+        parameter, drawn = self.parameter, isinstance(value, tuple)
         if self.choice is not None:
-            self.choice.offer([(each, each) for each in self.parameter.choices], value)
+            self.choice.offer(
+                [(_in_words(parameter, each), each) for each in parameter.choices], value
+            )
         if self.entry is not None:
-            self.entry.put(self.parameter.typed(value))
-        if self.slider is not None:
-            low, high = self.parameter.span
-            self.slider.put(round(min(max(float(value), low), high) / self.step))
+            text = "..".join(map(parameter.typed, value if isinstance(value, tuple) else [value]))
+            self.entry.put("" if self.unset and not value else text)
+        if self.slider is not None and self.entry is not None:
+            self.slider.setVisible(not drawn)
+            self.entry.setFixedWidth(em(self.entry, 7.5 if drawn else 3.3))
+            if not isinstance(value, tuple):
+                low, high = parameter.span
+                self.slider.put(round(min(max(float(value), low), high) / self.step))
+
+
+def _in_words(parameter: Parameter, choice: str) -> str:
+    if parameter is SEVERAL:
+        return VARIANTS[choice]
+    return (
+        f"{PLAIN[choice]} ({choice})"
+        if parameter.name == "exploration" and choice in PLAIN
+        else choice
+    )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from vod_engine.base.names import free_name
 from vod_engine.base.parameters import Parameter, Value
 from vod_engine.games.game import (
     BENEFIT,
@@ -16,8 +17,9 @@ from vod_engine.games.game import (
 )
 from vod_engine.studies.study import GAME, SEED, STREAM, Study
 from vodgui.core.document import Document
-from vodgui.panel.fields import Field, ParameterField
-from vodgui.widgets.basics import Button, Choice, Entry, column, label
+from vodgui.panel.fields import Field, ParameterField, small_button
+from vodgui.panel.treatment import TreatmentForm
+from vodgui.widgets.basics import Choice, Entry, column, label
 
 
 class GameForm(QWidget):
@@ -25,10 +27,8 @@ class GameForm(QWidget):
         super().__init__()
         self.document = document
         self.condition = Choice("Condition", self._pick_condition)
-        self.remove = Button("", self._remove_condition, "close")
-        self.remove.setAccessibleName("Remove this condition")
-        self.remove.setToolTip("Remove this condition")
-        self.remove.setStyleSheet("padding: 2px 4px")
+        self.remove = small_button("Remove this condition", self._remove_condition, "close")
+        add = small_button("Add a copy of this condition", self._copy_condition, "add")
         self.name = Entry("Name of the condition", self._rename)
         self.name_field = Field("Name", "What tables and figures call this condition.", self.name)
         self.costs = Entry("Costs", self._enter_costs)
@@ -36,7 +36,7 @@ class GameForm(QWidget):
             "What volunteering costs each player. The one with the lowest is the strong player."
         )
         fields = [
-            Field("Condition", "Who pays what for volunteering.", self.condition, self.remove),
+            Field("Condition", "Who pays what for volunteering.", self.condition, add, self.remove),
             self.name_field,
             Field("Costs K", costs_help, self.costs),
         ]
@@ -47,10 +47,20 @@ class GameForm(QWidget):
         fields += self.fields.values()
         for field in fields:
             field.explained.connect(explain)
-        self.setLayout(column(label("Game", "heading"), *fields, spacing=2))
+        self.treatment = TreatmentForm(document, explain)
+        self.setLayout(column(label("Game", "heading"), *fields, self.treatment, spacing=2))
 
     def _pick_condition(self, name: str) -> None:
         self.document.edit("change of condition", lambda study: study.replace(condition=name))
+
+    def _copy_condition(self) -> None:
+        def change(study: Study) -> Study:
+            name = free_name("custom", [each.name for each in study.conditions].__contains__)
+            return study.with_conditions(
+                [*study.conditions, replace(study.payoffs, name=name)], condition=name
+            )
+
+        self.document.edit("new condition", change)
 
     def _remove_condition(self) -> None:
         def change(study: Study) -> Study:
@@ -95,3 +105,4 @@ class GameForm(QWidget):
         for name, field in self.fields.items():
             field.put(derived[name] if name in derived else getattr(study, name))
         self.fields["stream"].setVisible(study.stream > 0)
+        self.treatment.refresh()

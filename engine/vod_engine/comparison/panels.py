@@ -102,7 +102,7 @@ def arrange(sets: Sequence[list[Series]], protocol: Protocol) -> list[Panel]:
 def compared_studies(study: Study) -> list[Study]:
     """The runs that a study compares, without what does not change them: its own, then its pins."""
     unused = {"people": (), "forks": (), "pinned": (), "sets": (), "colours": ()}
-    bare = study.replace(condition="", game=1, sweep={}, fit={}, **unused)
+    bare = study.replace(condition="", game=1, sweep={}, fit={}, design={}, **unused)
     try:
         return [bare, *map(bare.with_setting, study.pinned)]
     except InputError as error:

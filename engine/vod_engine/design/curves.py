@@ -1,6 +1,5 @@
 """How often an experiment would find a difference, against its number of groups."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 WANTED = 0.8
+TICKS = (2, 5, 10, 20, 50, 100, 200, 500, 1000)
 USUAL_MODELS = ("Roles", "Convention", "CX.1983")
 DECISIONS_A_SIDE, FEWEST_GAMES = 40_000_000, 2_000
 
@@ -153,7 +153,7 @@ def _pool_size(study: Study) -> int:
 def power(
     study: Study, between: object = None, measure: str | None = None, during: object = None, *,
     also: object = None, pilot: str | None = None, workers: int | None = None,
-    progress: Progress | None = None, on_curve: Callable[[Power], object] | None = None,
+    progress: Progress | None = None,
 ) -> Power:  # fmt: skip
     """Simulates experiments that compare two conditions by Welch's t-test, two-sided at 5%.
 
@@ -167,7 +167,6 @@ def power(
             both conditions gives a curve.
         workers: As for `run`.
         progress: As for `run`.
-        on_curve: Called with the result so far, after each curve.
     """
     study = asking(study, between=between, measure=measure, during=during, also=also, pilot=pilot)
     sides, spans = find_sides(study, study.design.get("between")), asked_spans(study)
@@ -207,6 +206,4 @@ def power(
         title = free_name(title, [each.title for each in found.curves].__contains__)
         shares = rejections(a, b, study.seed, fresh=not resampled)
         found.curves.append(Curve(title, shares, (float(a.mean()), float(b.mean())), resampled))
-        if on_curve:
-            on_curve(found)
     return found

@@ -9,7 +9,7 @@ from matplotlib.ticker import NullFormatter, PercentFormatter
 
 from vod_engine.comparison.palette import series_colour
 from vod_engine.design.contrasts import Contrast
-from vod_engine.design.curves import WANTED, Power
+from vod_engine.design.curves import TICKS, WANTED, Power
 from vod_engine.figures import INK, PAGE_WIDTH, paper_style
 from vod_engine.games.catalogue import measure_title
 
@@ -17,7 +17,6 @@ __all__ = ["contrast_figure", "power_figure"]
 
 GRID: dict[str, Any] = {"color": "#E6E8EB", "linewidth": 0.5}
 DASHES = ("-", "--", "-.", ":")
-TICKS = (2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
 def contrast_figure(contrast: Contrast, measures: Sequence[str] = ()) -> Figure:

@@ -6,9 +6,10 @@ from typing import Any
 
 from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.toml import check_keys
+from vod_engine.games.catalogue import measure_names
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import Condition
-from vod_engine.games.spans import Span
+from vod_engine.games.spans import Span, around_changes
 from vod_engine.studies.study import Study
 
 KEYS = ("between", "measure", "during", "also", "pilot", "sweep_measures")
@@ -93,3 +94,22 @@ def check_span(study: Study, span: Span) -> None:
     """Refuse rounds that no game of some condition has, before any is played."""
     for condition, lengths in zip(study.conditions, study.lengths, strict=True):
         span.lengths(lengths, condition.name)
+
+
+def usual_question(study: Study) -> Study:
+    """The study with a likely question in place of whatever its design lacks, or has outlived."""
+    design, sides = {k: v for k, v in study.design.items() if k in KEYS}, offered_sides(study)
+    try:
+        pair = find_sides(study, design.get("between"))
+    except InputError:
+        treated = next((s for s in sides if s.condition.treatment and not s.data), None)
+        second = treated or sides[min(1, len(sides) - 1)]
+        others = [each for each in sides if each != second] or sides
+        pair = max(others, key=lambda s: s.condition.costs == second.condition.costs), second
+    names = measure_names(min(side.condition.players for side in pair))
+    if design.get("measure") not in names:
+        design["measure"] = "turns_3" if study.players == 3 else "efficiency"
+    if design.get("pilot") not in [each.name for each in study.all_sets]:
+        design.pop("pilot", None)
+    design.setdefault("during", str(around_changes(side.condition for side in pair)[-1]))
+    return study.replace(design=design | {"between": list(map(str, pair))})

@@ -23,7 +23,7 @@ from vod_engine.games.payoffs import resized, strong_seat
 from vod_engine.rules.seat import payoff_rule
 
 ROTATE = Parameter(
-    "rotate", "Rotate costs", 0,
+    "rotate", "Rotate every", 0,
     "After every so many rounds each cost moves on one seat. 0 is never.",
     high=ROUNDS.high, usual=(1, 20),
 )  # fmt: skip

@@ -219,6 +219,14 @@ class Study:
         by_name[payoffs.name] = payoffs
         return study.with_conditions(list(by_name.values()), condition=payoffs.name)
 
+    def with_fork_as_condition(self, fork: Fork) -> "Study":
+        """A copy with a new condition on screen, which makes the `fork` in every game."""
+        taken = [each.name for each in self.conditions]
+        name = free_name(f"{self.condition} changed", taken.__contains__)
+        changed = replace(fork.applied_to(self.payoffs), name=name)
+        forks = [each for each in self.forks if each != fork]
+        return self.replace(conditions=(*self.conditions, changed), condition=name, forks=forks)
+
     def with_data(self, data: Dataset | None, players: int | None = None) -> "Study":
         """A copy that plays as these people did, and is fitted to them.
 

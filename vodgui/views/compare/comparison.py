@@ -24,7 +24,7 @@ Details = dict[Results, dict[str, Dynamics]]
 
 def _compared(study: Study) -> Study:
     """Without the parts that change nothing in a comparison."""
-    return study.replace(condition="", game=1, people=(), forks=(), sweep={}, fit={})
+    return study.replace(condition="", game=1, people=(), forks=(), sweep={}, fit={}, design={})
 
 
 class Comparison(QObject):

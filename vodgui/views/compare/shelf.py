@@ -49,7 +49,9 @@ class Shelf(QWidget):
         clear(self.strip)
         for number, setting in enumerate(study.pinned, 1):
             use = self._button(f"Use pin {number}", "change of setting", partial(_use, setting))
-            use.setToolTip(tip(", ".join(f"{name} {value}" for name, value in setting.items)))
+            use.setToolTip(
+                tip(", ".join(f"{name} {value}" for name, value in setting.given.items()))
+            )
             self._add(use, colours[setting], f"Unpin {number}", partial(_unpin, setting))
         for data in study.all_sets:
             name, is_target = data.name[:LONGEST_NAME].replace("&", "&&"), data is study.data

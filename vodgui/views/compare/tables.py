@@ -26,7 +26,7 @@ def pin_columns(study: Study, runs: list[Results]) -> Columns:
         "95% interval": [span(*each.rmse_interval[:, -1]) for each in runs],
         "R²": [each.fits[-1, 2] for each in runs],
     }
-    values = [each.study.seats[0].values for each in runs]
+    values = [each.study.seats[0].given for each in runs]
     for name in dict.fromkeys(name for each in values for name in each):
         if len({each.get(name) for each in values}) > 1:
             columns[name] = [str(each.get(name, "")) for each in values]

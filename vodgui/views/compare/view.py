@@ -22,8 +22,11 @@ from vodgui.games.tabs import GameTabs
 from vodgui.panel.run_fields import RunFields
 from vodgui.views.compare import tables
 from vodgui.views.compare.comparison import Comparison
+from vodgui.views.compare.contrast import ContrastPage
 from vodgui.views.compare.fitter import Fitter
 from vodgui.views.compare.luck import LuckChart
+from vodgui.views.compare.power import PowerPage
+from vodgui.views.compare.question import QuestionPage
 from vodgui.views.compare.shelf import Shelf
 from vodgui.views.view import View
 from vodgui.widgets.basics import (
@@ -70,6 +73,8 @@ class CompareView(View):
         self.pins_table = Table("Pinned settings")
         own = {
             "LNI table": lambda: card(self.lni_table),
+            "Contrast": lambda: ContrastPage(document, commands),
+            "Power": lambda: PowerPage(document, commands),
             KEPT: lambda: card((self.pins_table, 1), Shelf(document)),
         }
         self.details: GameTabs = GameTabs(own)
@@ -156,7 +161,9 @@ class CompareView(View):
         return self.fitter.unfinished() if self.fitter else ""
 
     def export(self, kind: Kind) -> Export | None:
-        study = self.document.study
+        study, page = self.document.study, self.details.current()
+        if isinstance(page, QuestionPage) and (own := page.export(kind)):
+            return own
         if kind is Kind.SHOWN_TABLE:
             if self.comparison.behind:
                 raise InputError("The table is still being worked out. Export it once it shows.")

@@ -6,11 +6,25 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from vod_engine.games.game import costs_text, read_costs
 from vod_engine.games.survival import survival_verdict
+from vod_engine.simulation.survival import survival
 from vod_engine.studies.changes import Change, Force, Fork, Newcomer, NewCosts
 from vod_engine.studies.presets import find_preset, presets
 from vod_engine.studies.study import Study
+from vodgui.core import warm_up
+from vodgui.core.worker import Job, Worker
 from vodgui.views.play.session import Session
-from vodgui.widgets.basics import STRETCH, Button, Choice, Entry, card, column, label, row, scrolled
+from vodgui.widgets.basics import (
+    STRETCH,
+    Button,
+    Choice,
+    Entry,
+    card,
+    column,
+    label,
+    row,
+    scrolled,
+    tip,
+)
 
 
 class WhatIf(QWidget):
@@ -26,7 +40,11 @@ class WhatIf(QWidget):
         self.reprice = Button("Change costs", self._reprice)
         self.extend = QCheckBox("Add to the fork on show")
         self.remove = Button("Remove this fork", self._remove)
-        self.verdict = label(wrap=True)
+        self.keep = Button("Make it a condition", self._keep)
+        self.keep.setToolTip(tip("Make these changes in every game, to contrast it in Compare."))
+        self.verdict, self.survival = label(wrap=True), label(wrap=True)
+        self.worker = Worker(self, lambda error: self.survival.setText(str(error)))
+        self.counted: tuple[Study, Fork] | None = None
         grid = QGridLayout()
         grid.addWidget(self.player, 0, 0)
         grid.addLayout(row(self.volunteer, self.hold_back), 0, 1, 1, 2)
@@ -40,8 +58,9 @@ class WhatIf(QWidget):
         outcome = card(
             label("Does the norm survive?", "heading"),
             self.verdict,
+            self.survival,
             STRETCH,
-            row(self.remove, STRETCH),
+            row(self.keep, self.remove, STRETCH),
         )
         both = QWidget()
         both.setLayout(row((self.controls, 1), (outcome, 1)))
@@ -76,6 +95,17 @@ class WhatIf(QWidget):
             self.session.seen = self.session.length
             self.session.show_beside(self.document.study.forks[-1])
 
+    def _keep(self) -> None:
+        fork = self.session.beside
+
+        def change(study: Study) -> Study:
+            assert isinstance(fork, Fork)
+            return study.with_fork_as_condition(fork)
+
+        if self.document.edit("new condition", change):
+            name = self.document.study.condition
+            self.document.tell(f"Every game of “{name}” now has this change. See it in Compare.")
+
     def _remove(self) -> None:
         shown = self.session.beside
         self.document.edit(
@@ -94,7 +124,26 @@ class WhatIf(QWidget):
             self.costs.put(costs_text(self.offered))
         self.extend.setEnabled(forked)
         self.remove.setVisible(forked)
+        self.keep.setVisible(forked)
         self.verdict.setText(self._verdict())
+        self._count()
+
+    def _count(self) -> None:
+        """How often the norm survives the fork on show, in many other games."""
+        recording = self.session.tracks[-1].recording if self.session.tracks else None
+        wanted = (recording.study, recording.fork) if recording and recording.fork else None
+        if wanted == self.counted:
+            return
+        self.counted = wanted
+        self.survival.clear()
+        self.worker.cancel()
+        if wanted:
+
+            def work(job: Job) -> str:
+                warm_up.wait(job, wanted[0])
+                return str(survival(*wanted, job.progress))
+
+            self.worker.submit(work, self.survival.setText)
 
     def _verdict(self) -> str:
         tracks = self.session.tracks

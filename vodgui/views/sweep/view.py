@@ -17,6 +17,7 @@ from vodgui.core.exports import Export, Kind, csv_export
 from vodgui.core.worker import Job
 from vodgui.panel.run_fields import RunFields
 from vodgui.views.sweep.axes_form import AxesForm
+from vodgui.views.sweep.record_form import RecordForm
 from vodgui.views.sweep.results import Results
 from vodgui.views.sweep.runner import Runner
 from vodgui.views.view import View, ViewName
@@ -53,6 +54,7 @@ class SweepView(View):
         self.runner = runner = Runner(self, document)
         self.source = Choice("Grid", self._pick_source).fitted()
         self.axes = AxesForm(document)
+        self.record = RecordForm(document)
         self.add_axis = Button("Add a parameter", self.axes.add)
         self.start = Button("Start", commands[Command.SWEEP].trigger, "play", primary=True)
         self.pause = Button("Pause", self._pause)
@@ -71,7 +73,9 @@ class SweepView(View):
         self.show_folder = menu.addAction("Show this sweep's files", self._show_folder)
         folders.setMenu(menu)
         top = row(self.source, RunFields(document), STRETCH, folders)
-        setup = card(top, self.axes, row(self.add_axis, (self.estimate, 1), self.start))
+        setup = card(
+            top, self.axes, row(self.add_axis, self.record, (self.estimate, 1), self.start)
+        )
         progress = ProgressBar("Progress of the sweep", runner.worker)
         self.details: Results = Results(document)
         self.details.picked.connect(self._open_in_compare)
@@ -133,7 +137,7 @@ class SweepView(View):
 
     def _open_in_compare(self, row: Study) -> None:
         def change(study: Study) -> Study:
-            return row.keeping(study).replace(sweep=study.sweep, fit=study.fit)
+            return row.keeping(study).replace(sweep=study.sweep, fit=study.fit, design=study.design)
 
         if self.document.edit("setting from the sweep", change):
             self.wants_view.emit(ViewName.COMPARE)
@@ -149,6 +153,7 @@ class SweepView(View):
         self.axes.setVisible(source == AXES)
         self.add_axis.setVisible(source == AXES)
         self.axes.refresh()
+        self.record.refresh()
         if not self.runner.worker.busy:
             self.runner.plan()
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from vod_engine.base.startup import start_lean
 
-GROUPS = ("engine", "commands", "scaling", "launch", "window", "memory", "classroom")
+GROUPS = ("engine", "commands", "design", "scaling", "launch", "window", "memory", "classroom")
 
 
 def processor() -> str:

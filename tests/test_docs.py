@@ -39,6 +39,12 @@ def test_python_examples(blocks):
 
 @pytest.mark.parametrize("blocks", examples("sh"))
 def test_command_examples(blocks, vod):
+    for page in PAGES:
+        named = re.findall(
+            r"^```toml\n# (\S+\.toml)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S
+        )
+        for name, text in named:
+            Path(name).write_text(text, "utf-8")
     commands = re.findall(r"^(?:python run\.py )?vod (.*)", "".join(blocks), re.M)
     assert commands
     Path("class.csv").write_text("1112312123\n123123-12\n11-1111\n")

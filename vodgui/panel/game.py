@@ -30,13 +30,15 @@ class GameForm(QWidget):
         self.remove = small_button("Remove this condition", self._remove_condition, "close")
         add = small_button("Add a copy of this condition", self._copy_condition, "add")
         self.name = Entry("Name of the condition", self._rename)
-        self.name_field = Field("Name", "What tables and figures call this condition.", self.name)
+        self.name_field = Field(
+            "Name", "What tables and figures call this condition.", self.name, self.remove
+        )
         self.costs = Entry("Costs", self._enter_costs)
         costs_help = (
             "What volunteering costs each player. The one with the lowest is the strong player."
         )
         fields = [
-            Field("Condition", "Who pays what for volunteering.", self.condition, add, self.remove),
+            Field("Condition", "Who pays what for volunteering.", self.condition, add),
             self.name_field,
             Field("Costs K", costs_help, self.costs),
         ]
@@ -98,7 +100,8 @@ class GameForm(QWidget):
         self.condition.offer([(each.name, each.name) for each in study.conditions], study.condition)
         own = study.payoffs not in thesis_conditions(study.players)
         self.remove.setVisible(own and len(study.conditions) > 1)
-        self.name_field.setVisible(own and not study.data)
+        self.name_field.setVisible(own)
+        self.name.setEnabled(not study.data)
         self.name.put(study.condition)
         self.costs.put(costs_text(study.payoffs.costs))
         derived = {"benefit": study.payoffs.benefit, "rounds": study.length}

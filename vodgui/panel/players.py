@@ -10,7 +10,7 @@ from vod_engine.studies.presets import describe, find_preset, preset_of, presets
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 from vodgui.core.document import Document
-from vodgui.panel.fields import Field, ParameterField
+from vodgui.panel.fields import DRAWN, Field, ParameterField
 from vodgui.panel.own_learners import OwnLearners
 from vodgui.widgets.basics import Choice, clear, column, label
 from vodgui.widgets.fold import Fold
@@ -98,7 +98,7 @@ class PlayersForm(QWidget):
         self.model_field.help = setting.learner.summary
         if tuple(self.fields) != setting.learner.parameters:
             self._rebuild(setting.learner.parameters)
-        values = setting.values
+        values = setting.given
         for parameter, field in self.fields.items():
             field.setVisible(parameter.name in values)
             field.put(values.get(parameter.name, parameter.default))
@@ -108,6 +108,7 @@ class PlayersForm(QWidget):
         self.fields = {each: ParameterField(each, self._edit) for each in parameters}
         previous: QWidget = self.own.folder_button
         for field in self.fields.values():
+            field.help += DRAWN * field.parameter.is_real
             field.explained.connect(self.explain)
             self.rows.addWidget(field)
             for control in (field.choice, field.slider, field.entry):

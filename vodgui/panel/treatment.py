@@ -37,8 +37,8 @@ class TreatmentForm(QWidget):
             each.name: ParameterField(each, self._edit, slider=False) for each in TREATMENT
         }
         self.timeline, self.listed = TreatmentTimeline(), column(spacing=2)
-        self.timeline.picked.connect(lambda round: self.round.put(str(round)))
         self.round, self.costs = Entry("Round of the change"), Entry("Costs after the change")
+        self.timeline.picked.connect(lambda round: self.round.put(str(round)))
         self.kind = Choice("Kind of change", lambda _: self._show_kind())
         self.kind.offer(KINDS)
         self.player, self.newcomer = Choice("Player that changes"), Choice("Newcomer")
@@ -52,8 +52,9 @@ class TreatmentForm(QWidget):
         for field in (*self.fields.values(), *asked):
             field.explained.connect(explain)
         add = Button("Add this change", self._add)
-        parts = self.timeline, self.listed, *asked, add, *self.fields.values()
-        self.fold = Fold("Treatment", *parts)
+        self.fold = Fold(
+            "Treatment", self.timeline, self.listed, *asked, add, *self.fields.values()
+        )
         self.setLayout(column(self.fold))
         self._show_kind()
 
@@ -117,7 +118,7 @@ class TreatmentForm(QWidget):
         if condition.treatment and not (before and before.treatment):
             self.fold.set_open(True)  # or the games would differ for no visible reason
         self.player.offer([(f"Player {seat + 1}", seat) for seat in range(study.players)])
-        self.newcomer.offer([("a beginner like it", ""), *((name, name) for name in presets())])
+        self.newcomer.offer([("one like it", ""), *((p.label, p.name) for p in presets().values())])
         self._list(condition)
 
     def _list(self, condition: Condition) -> None:

@@ -43,7 +43,7 @@ function drawRaster(game) {
     const name = make("th", "", (own ? say("you") : say("player", { player: seat + 1 })) + " ");
     name.scope = "row";
     name.append(make("small", "", say("cost", { points: points(cost) })));
-    if (game.focal === seat + 1) name.append(" ", make("small", "", "★ " + say("focal")));
+    if (game.focal === seat + 1) name.append(make("br"), make("small", "", "★ " + say("focal")));
     const marks = make("div", "marks");
     const did = [];
     for (let place = 0; place < columns; place++) {

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.engine.classroom.phones import joined
+from vod_engine import Condition, Force, NewCosts
 from vod_engine.classroom.plan import Plan
 from vod_engine.games.game import thesis_conditions
 
@@ -127,3 +128,24 @@ def test_typing_the_code_playing_and_voting_by_keyboard_in_other_words(serve, pa
     expect(button(page, "<b>b")).to_have_attribute("aria-pressed", "true")
     assert host.teacher.order("ask", open=False, **question)["vote"]["tally"] == [0, 1]
     assert page.locator("html").get_attribute("lang") == "nl"
+
+
+def test_a_phone_tells_the_treatment_as_it_happens(serve, page):
+    changes = [Force(2, seat, "C") for seat in (1, 2)] + [NewCosts(3, (20, 20))]
+    condition = Condition("clash", (50, 50), changes=changes, several="spoil", focal=1)
+    host = serve()
+    others, status = joined(host.address, 1), page.get_by_role("status")
+    page.goto(host.address)
+    expect(status).to_contain_text("You are in")
+    host.teacher.order("start", plan=Plan((condition,), rounds=5).table())
+    expect(page.locator("#if-C")).to_have_text("30 if you are the only one, else 0.")
+    expect(page.get_by_role("table")).to_contain_text("singled out")
+    hold_back(others)
+    button(page, "Hold back").tap()
+    expect(status).to_contain_text("makes you volunteer")
+    expect(button(page, "Hold back")).to_be_disabled()
+    hold_back(others)
+    button(page, "Volunteer").tap()
+    expect(status).to_contain_text("The game chose for you, and you got 0. The costs have changed.")
+    expect(page.locator("#if-C")).to_have_text("60 if you are the only one, else 0.")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320

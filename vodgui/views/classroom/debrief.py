@@ -82,7 +82,7 @@ class Debrief(QWidget):
         if not (results and results.sets):
             return
         self.model.offer(
-            [(f"This study: {study.title}", ""), *((name, name) for name in presets())]
+            [(f"This study: {study.title}", ""), *((p.label, p.name) for p in presets().values())]
         )
         self.keep.setVisible(any(each.name not in study.colour_of for each in results.sets))
         data, name = results.sets[0], str(self.model.value)

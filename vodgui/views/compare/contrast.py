@@ -27,6 +27,11 @@ class _Differences(Table):
         self.rows: list[Difference] = []
         self.horizontalHeader().setStretchLastSection(True)
 
+    def _fit_columns(self) -> None:
+        super()._fit_columns()
+        for place in range(1, self.source.columnCount() - 2):
+            self.setColumnWidth(place, min(self.columnWidth(place), em(self, 4.5)))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         last = self.source.columnCount() - 1
@@ -76,7 +81,7 @@ class ContrastPage(QuestionPage):
         if rows:
             self.note.setText(
                 f"Means of {rows[0].games_a:,} and {rows[0].games_b:,} games, in per cent, or for "
-                f"payoffs in points a round. Intervals by {rows[0].test}. A filled dot's excludes 0."
+                f"payoffs in points a round. Intervals by {rows[0].test}. Full dots differ from 0."
             )
 
     def export(self, kind: Kind) -> Export | None:

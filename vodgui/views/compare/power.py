@@ -29,7 +29,7 @@ class PowerPage(QuestionPage):
         self.plot.getAxis("bottom").setTicks([[(np.log10(n), f"{n:,}") for n in TICKS]])
         self.plot.getAxis("left").setTicks([[(p, f"{p:.0%}") for p in (0, 0.2, 0.4, 0.6, 0.8, 1)]])
         self.plot.setRange(
-            xRange=np.log10([TICKS[0], TICKS[-1] * 1.3]), yRange=(0, 1.03), padding=0
+            xRange=np.log10([TICKS[0] * 0.9, TICKS[-1] * 1.3]), yRange=(0, 1.07), padding=0
         )
         picture = card(self.controls, (row((self.plot, 1), (self.table, 1)), 1), self.note)
         self.setLayout(column(copyable(picture, "Power")))

@@ -43,7 +43,8 @@ class QuestionPage(QWidget):
         self.note = label(style="muted", wrap=True)
         measure = [(self.measure, 1)] if of_one_measure else []
         self.controls = row(
-            *measure, label("A"), (self.a, 1), label("B"), (self.b, 1), label("Rounds"), self.during,
+            *measure, label("A"), (self.a, 1), label("B"), (self.b, 1),
+            label("Rounds"), self.during,
             Button("Table", commands[Command.EXPORT_TABLE].trigger, "export"),
             Button("Figure", commands[Command.EXPORT_FIGURE].trigger, "export"), spacing=6,
         )  # fmt: skip

@@ -154,7 +154,7 @@ class Session(QObject):
         if isinstance(self.beside, Fork) and self.beside not in study.forks:
             self.beside = None
         game_only = study.replace(
-            games=1, forks=(), pinned=(), sets=(), colours=(), sweep={}, fit={}
+            games=1, forks=(), pinned=(), sets=(), colours=(), sweep={}, fit={}, design={}
         )
         versions = {name: learners()[name].version for name in study.digests}
         if (request := (game_only, self.beside, versions)) == self._requested:
@@ -299,5 +299,6 @@ def _difference(study: Study, other: Setting) -> str:
     own = study.setting
     if own is None or own.model != other.model or describe(other) != other.learner.title:
         return plain_name(other)
-    changed = [f"{name} {value}" for name, value in other.items if own.values.get(name) != value]
+    given = own.given
+    changed = [f"{name} {value}" for name, value in other.given.items() if given.get(name) != value]
     return f"With {', '.join(changed) or 'the same setting'}"

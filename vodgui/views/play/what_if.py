@@ -118,7 +118,7 @@ class WhatIf(QWidget):
         self.heading.setText(f"What if, in round {self.round:,}…")
         self.controls.setEnabled(not session.imported and session.available > 0)
         self.player.offer([(f"Player {seat + 1}", seat) for seat in range(study.players)])
-        self.newcomer.offer([("a beginner like it", ""), *((name, name) for name in presets())])
+        self.newcomer.offer([("a beginner", ""), *((p.label, p.name) for p in presets().values())])
         if self.offered != study.payoffs.costs:
             self.offered = study.payoffs.costs
             self.costs.put(costs_text(self.offered))

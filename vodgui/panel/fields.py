@@ -8,15 +8,17 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.parameters import Parameter, Value
-from vod_engine.games.game import SEVERAL, TREATMENT
+from vod_engine.games.game import TREATMENT
 from vodgui.widgets.basics import Button, Choice, Entry, Slider, em, label, row, tip
 
 LABEL_WIDTH = 7.4
 PLAIN = {
-    "greedy": "random tries", "decreasing": "fewer tries", "noise": "misjudging",
-    "noise-decreasing": "misjudging less",
+    "exploration": {
+        "greedy": "random tries", "decreasing": "fewer tries", "noise": "misjudging",
+        "noise-decreasing": "misjudging less",
+    },
+    "several": {"all-pay": "all pay", "share": "they share", "spoil": "they spoil it"},
 }  # fmt: skip
-VARIANTS = {"all-pay": "all pay", "share": "they share the cost", "spoil": "they spoil the round"}
 UNSET = {"rotate": "never", "focal": "nobody", "part": "by the protocol"}
 DRAWN = " A range, such as 0.2..0.6, gives each player a value of its own."
 _gestures = count(1)
@@ -79,6 +81,10 @@ class ParameterField(Field):
             self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
             self.entry.setFixedWidth(em(self.entry, 3.3))
         controls = [each for each in (self.choice, self.slider, self.entry) if each is not None]
+        words = PLAIN.get(parameter.name, {}).items()
+        codes = ", ".join(f"{code} ({plain})" for code, plain in words if code in parameter.choices)
+        if self.choice and codes:
+            self.choice.setToolTip(tip(f"In files and commands: {codes}."))
         super().__init__(title, parameter.help, *controls)
         self.setObjectName(parameter.name)
         self.unset = UNSET[parameter.name] if parameter in TREATMENT and self.entry else ""
@@ -120,10 +126,4 @@ class ParameterField(Field):
 
 
 def _in_words(parameter: Parameter, choice: str) -> str:
-    if parameter is SEVERAL:
-        return VARIANTS[choice]
-    return (
-        f"{PLAIN[choice]} ({choice})"
-        if parameter.name == "exploration" and choice in PLAIN
-        else choice
-    )
+    return PLAIN.get(parameter.name, {}).get(choice, choice)

@@ -20,10 +20,10 @@ from vodgui.widgets.fold import Fold
 
 COSTS, NEWCOMER = "costs", "newcomer"
 KINDS = [
-    ("the costs change", COSTS),
-    ("a newcomer joins", NEWCOMER),
-    ("one must volunteer", "C"),
-    ("one must hold back", "D"),
+    ("new costs", COSTS),
+    ("a newcomer", NEWCOMER),
+    ("must volunteer", "C"),
+    ("must hold back", "D"),
 ]
 MOST_LISTED = 20
 

@@ -26,10 +26,10 @@ def test_a_treatment_is_set_in_the_form_played_and_saved(designer, tmp_path):
     assert [each.name for each in user.study.conditions[3:]] == ["custom"]
     timeline = user.find("Timeline of the condition")
     user.qtbot.mouseClick(timeline, Qt.MouseButton.LeftButton, pos=QPoint(timeline.width() - 2, 9))
-    for kind in ("a newcomer joins", "one must volunteer"):
+    for kind in ("a newcomer", "must volunteer"):
         user.pick("Kind of change", kind)
         user.click("Add this change")
-    user.pick("If several go", "they spoil the round")
+    user.pick("If several go", "they spoil it")
     user.type("Rotate every", 5)
     condition = user.study.payoffs
     assert condition.changes == (NewCosts(21, (10, 50, 50)), Newcomer(40, 1), Force(40, 1, "C"))

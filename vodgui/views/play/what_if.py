@@ -25,6 +25,7 @@ from vodgui.widgets.basics import (
     scrolled,
     tip,
 )
+from vodgui.widgets.pair import Pair
 
 
 class WhatIf(QWidget):
@@ -62,9 +63,7 @@ class WhatIf(QWidget):
             STRETCH,
             row(self.keep, self.remove, STRETCH),
         )
-        both = QWidget()
-        both.setLayout(row((self.controls, 1), (outcome, 1)))
-        self.setLayout(column(scrolled(both)))
+        self.setLayout(column(scrolled(Pair(self.controls, outcome))))
         self.offered: tuple[float, ...] = ()
 
     @property

@@ -28,6 +28,7 @@ from vod_engine.data.roles import PLACEHOLDERS, SEVERAL
 from vod_engine.data.text import is_sequence
 from vod_engine.games.dataset import KEYS, Dataset
 from vod_engine.games.game import BENEFIT, read_named_costs
+from vod_engine.games.game import SEVERAL as SEVERAL_VOLUNTEERS
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 from vod_engine.studies.study_file import save_study
@@ -62,7 +63,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--costs", action="append", metavar="[CONDITION=]K,K,...",
         help="A cost a player, in one condition or in all. Repeatable.",
     )  # fmt: skip
-    add_parameters(payoffs, BENEFIT)
+    add_parameters(payoffs, BENEFIT, SEVERAL_VOLUNTEERS)
     parser.add_argument("--export", action="store_true", help="Also write decisions.csv.")
     add_parameters(parser, WORKERS)
     add_output(parser)
@@ -83,7 +84,12 @@ def _import(arguments: Namespace) -> Dataset:
         piped = sys.stdin.buffer.read(MAX_BYTES + 1)
         tables += read_bytes(piped, "Standard input", encoding=arguments.encoding)
     imported = interpret(
-        tables, Roles(**given), costs=costs, benefit=arguments.benefit, sheets=arguments.sheet or ()
+        tables,
+        Roles(**given),
+        costs=costs,
+        benefit=arguments.benefit,
+        several=arguments.several,
+        sheets=arguments.sheet or (),
     )
     print(*imported.notes, sep="\n", end="\n\n")
     return imported.data
@@ -115,7 +121,7 @@ def main(arguments: Namespace) -> None:
         raise InputError("Give either data files or --study FILE. See 'vod analyse --help'.")
     flags = [
         name
-        for name in (*ROLE_HELP, "costs", "benefit", "sheet", "encoding")
+        for name in (*ROLE_HELP, "costs", "benefit", "several", "sheet", "encoding")
         if getattr(arguments, name) is not None
     ]
     if arguments.study and flags:

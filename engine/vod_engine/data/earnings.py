@@ -1,8 +1,8 @@
 """The benefit and the costs that a file states, or that its payoffs show.
 
-A game's pay scale is what a player earns if nobody volunteers, if only others do, and then by
-volunteering in each seat. It is NaN where that never happened, and infinite throughout if the
-choices do not explain the payoffs.
+A game's pay scale is what a player earns if nobody volunteers, what it earns if only others do,
+the rule for several volunteers, and then what a volunteer earns in each seat. It is NaN where that
+never happened, and infinite throughout if the choices do not explain the payoffs.
 """
 
 import re
@@ -20,9 +20,10 @@ from vod_engine.data.layouts import OWN
 from vod_engine.data.numbering import count, totals
 from vod_engine.data.people import sole_seats
 from vod_engine.data.words import PAYOFFS, key
-from vod_engine.games.game import BENEFIT, PLAYERS, VOLUNTEER, Condition
+from vod_engine.games.game import BENEFIT, PLAYERS, SEVERAL, VOLUNTEER, Condition
+from vod_engine.rules.seat import SPOIL
 
-NOBODY, OTHERS, SEATS = range(3)
+NOBODY, OTHERS, RULE, SEATS = range(4)
 WIDTH, DECIMALS = SEATS + int(PLAYERS.high), 8
 ENOUGH = 0.9
 """The share of a game's payoffs that must fit its scale. A timeout may have been paid nothing."""
@@ -65,7 +66,13 @@ def _stated(entries: Entries) -> Array:
     gain = np.nan_to_num(gain, nan=float(BENEFIT.default))
     costs = _scales(entries, SEATS + entries.seat, cost)
     costs[np.isfinite(costs[:, SEATS]), OTHERS] = 0
-    return np.asarray(gain - costs)
+    scales = np.asarray(gain - costs)
+    if stated := entries.table.columns.get(SEVERAL.name):
+        rules = {name: float(rule) for rule, name in enumerate(SEVERAL.choices)}
+        scales[entries.game, RULE] = stated.mapped(
+            rules.get(text, np.nan) for text in stated.values
+        )
+    return scales
 
 
 def _costs_shown(scales: Array) -> int:
@@ -74,8 +81,19 @@ def _costs_shown(scales: Array) -> int:
 
 def _earned(entries: Entries, column: Column) -> Array:
     chose = entries.action == VOLUNTEER
-    place = np.where(chose, SEATS + entries.seat, totals(chose, entries.meeting) > 0)
-    scales = _scales(entries, place, np.where(entries.complete, _amounts(column), np.nan))
+    went, pay = totals(chose, entries.meeting), np.where(entries.complete, _amounts(column), np.nan)
+    # Clashes are spoiled in a game where they all pay just what a round without a volunteer does.
+    without = np.nan_to_num(_scales(entries, NOBODY, np.where(went, np.nan, pay))[:, NOBODY])
+    clash = (went > 1) & ~np.isnan(pay)
+    clashes, unpaid = (
+        np.bincount(entries.game, f) for f in (clash, clash & (pay == without[entries.game]))
+    )
+    spoiled = (clashes > 0) & (clashes == unpaid)
+    place = np.where(
+        clash & spoiled[entries.game], NOBODY, np.where(chose, SEATS + entries.seat, went > 0)
+    )
+    scales = _scales(entries, place, pay)
+    scales[spoiled, RULE] = SPOIL
     return scales if _costs_shown(scales) else np.full_like(scales, np.inf)
 
 
@@ -94,7 +112,7 @@ def shown_payoffs(name: str, size: int, scales: Array) -> Shown | None:
     unexplained = np.isinf(scales).any(axis=1, keepdims=True)
     scales = np.where(unexplained, np.nan, scales)
     # What is earned if nobody volunteers is an endowment, which is paid whatever happens.
-    without, gained = (np.unique(own[~np.isnan(own)]) for own in scales.T[:SEATS])
+    without, gained = (np.unique(own[~np.isnan(own)]) for own in scales.T[:RULE])
     if len(gained) != 1 or len(without) > 1 or unexplained.mean() > 0.5:
         return None
     costs = seen = (gained[0] - scales[:, SEATS : SEATS + size]).round(DECIMALS)
@@ -110,7 +128,8 @@ def shown_payoffs(name: str, size: int, scales: Array) -> Shown | None:
     by_seat = next((own for own in seen if np.isfinite(own).all()), padded)
     try:
         benefit = round(float(gained[0] - without.sum()), DECIMALS)
-        condition = Condition(name, tuple(by_seat.tolist()), benefit)
+        several = SEVERAL.choices[int(np.nanmax(scales[:, RULE], initial=0))]
+        condition = Condition(name, tuple(by_seat.tolist()), benefit, several=several)
     except InputError:
         return None
     # The strong seat paid the lowest cost, or else is the only one whose cost is unseen.

@@ -98,6 +98,7 @@ def interpret(
     *,
     costs: Costs | None = None,
     benefit: float | str | None = None,
+    several: str | None = None,
     sheets: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> Imported:
@@ -110,6 +111,7 @@ def interpret(
         roles: One for all tables, or one for each.
         costs: A cost a player, by the condition's name, or under "" for all.
         benefit: What everyone gains when somebody volunteers.
+        several: What several volunteers got: "all-pay", "share" or "spoil".
         sheets: The sheets of workbooks to read. By default, those that hold choices.
         progress: Told how many tables are done.
     """
@@ -119,10 +121,10 @@ def interpret(
     taken = taken or [Roles()] * len(tables)
     notes: list[str] = []
     chosen = choose_sheets(tables, sheets, notes)
-    first, several = tables[chosen[0]], len(chosen) > 1
+    first, many = tables[chosen[0]], len(chosen) > 1
     games: Paid = {}
     seen: dict[object, Table] = {}
-    people = People(several)
+    people = People(many)
     for number in chosen:
         (progress or unwatched)(number, len(tables))
         table = tables[number]
@@ -132,9 +134,9 @@ def interpret(
             problem = "a model's run and people's games cannot be one set. Read them one by one."
             raise TableError(table, taken[number], problem)
         games |= found
-        notes += [f"{table.name}: {note}" if several else note for note in own_notes]
+        notes += [f"{table.name}: {note}" if many else note for note in own_notes]
     asked = clean(roles.volunteer or "").casefold() if isinstance(roles, Roles) else ""
-    if several and asked and all(asked != (taken[n].volunteer or "").casefold() for n in chosen):
+    if many and asked and all(asked != (taken[n].volunteer or "").casefold() for n in chosen):
         raise InputError(f"No decision in these files is {quoted(asked)}. Correct --volunteer.")
     if not games:
         why = "".join(f" {note}" for note in notes if NOT_PEOPLE in note)
@@ -146,8 +148,10 @@ def interpret(
     if len(games) > MAX_GAMES:
         raise InputError(f"The files are past the limit of {MAX_GAMES:,} games. Give fewer.")
     notes += describe_games(list(games))
-    name = f"{first.name} and {len(chosen) - 1} more" if several else first.name
-    data = assign_conditions(name, games, costs or {}, benefit, notes)
+    name = f"{first.name} and {len(chosen) - 1} more" if many else first.name
+    data = assign_conditions(
+        name, games, costs or {}, {"benefit": benefit, "several": several}, notes
+    )
     return Imported(data, tuple(taken), tuple(notes))
 
 
@@ -162,20 +166,26 @@ def read_games(
     *paths: Path | str,
     costs: Costs | None = None,
     benefit: float | None = None,
+    several: str | None = None,
     sheets: Sequence[str] = (),
     progress: Progress | None = None,
     **roles: Any,
 ) -> Dataset:
     """The games in the data files at `paths`, or in one saved study.
 
-    `costs`, `benefit`, `sheets` and `progress` are as for `interpret`, and `roles` are the fields
-    of `Roles`.
+    `costs`, `benefit`, `several`, `sheets` and `progress` are as for `interpret`, and `roles` are
+    the fields of `Roles`.
     """
     if len(paths) == 1 and Path(paths[0]).suffix.lower() in study_file.SUFFIXES:
         return study_data(paths[0])
     try:
         return interpret(
-            read_files(paths, progress), Roles(**roles), costs=costs, benefit=benefit, sheets=sheets
+            read_files(paths, progress),
+            Roles(**roles),
+            costs=costs,
+            benefit=benefit,
+            several=several,
+            sheets=sheets,
         ).data
     except OpenQuestion as error:
         error.args = (

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from vod_engine.data.earnings import shown_payoffs
 from vod_engine.data.roles import listed, quoted
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import (
-    BENEFIT,
     Condition,
     Game,
     checked_costs,
@@ -94,7 +94,7 @@ def _unless_given(
 
 
 def assign_conditions(
-    set_name: str, paid: Paid, costs: Costs, benefit: float | str | None, notes: list[str]
+    set_name: str, paid: Paid, costs: Costs, for_all: Mapping[str, Any], notes: list[str]
 ) -> Dataset:
     """What the user gives comes first, then what the file states, then the experiment's payoffs."""
     kinds, given = _by_kind(paid), _given(costs)
@@ -107,13 +107,13 @@ def assign_conditions(
         if asked := [k for each in (title, name, "") if (k := (each.casefold(), size)) in given]:
             condition, source = replace(condition, costs=checked_costs(given[asked[0]])), GIVEN
             unused -= set(asked)
-        if benefit is not None:
-            condition = replace(condition, benefit=float(BENEFIT.check(benefit)))
+        condition = replace(condition, **{k: v for k, v in for_all.items() if v is not None})
         conditions.append(condition)
         assumed += [title] * (source in (ASSUMED, PARTLY))
         notes.append(
             f"Condition {quoted(title)}: {counted(len(games), 'game')} with benefit "
             f"{condition.benefit:g} and costs {costs_text(condition.costs)} ({source})."
+            + "".join(f" {sentence}." for sentence in condition.sentences)
         )
         if condition.strong is None and title.startswith("symmetric"):
             strong = [None] * len(games)

@@ -83,7 +83,7 @@ class Table:
         return replace(self, columns=self.columns | columns)
 
     def refuse(self, odd: Array, name: str, advice: str) -> None:
-        """Raises an error that gives `advice` on the first row that `odd` flags, if any."""
+        """Raises an error with `advice` on the first cell of column `name` that `odd` flags."""
         if odd.any():
             row = odd.argmax()
             cell = quoted(self.columns[name][row]) if self.columns[name][row] else "nothing"

@@ -52,4 +52,4 @@ def decision_tables(study: Study, progress: Progress | None = None) -> Iterator[
                 condition.game(actions[:length], names=names)
                 for actions, length in zip(played.actions[0], lengths, strict=True)
             ]
-            yield decision_rows(games, [condition], first + 1).assign(by="bot")
+            yield decision_rows(games, study.conditions, first + 1).assign(by="bot")

@@ -1,9 +1,11 @@
 """The benefit and the costs are taken from a payoff column that bears them out."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from vod_engine.data import labelled_games_table
+from vod_engine import Condition, Setting, Study, decision_tables, sample_games
+from vod_engine.data import labelled_games_table, read_games
 
 
 def paid(lab, costs, benefit=12, endowment=0):
@@ -80,3 +82,24 @@ def test_payoffs_beside_a_column_for_each_player_or_round(lab, across, down):
     assert lab.holds(data)
     assert data.conditions[0].terms[:2] == (12, (2.5, 7, 7))
     assert [game.strong for game in data.games] == [0, 1, 2, 1]
+
+
+@pytest.mark.parametrize("several", ["all-pay", "share", "spoil"])
+def test_the_rule_for_several_volunteers_is_read_back_shown_or_given(several, tmp_path):
+    condition = Condition("pairs", (3, 3), 4, several=several)
+    study = Study.of(
+        Setting("random", ratio=0.5), conditions=[condition], seed=1, games=4, rounds=30
+    )
+    table = pd.concat(decision_tables(study))
+    table.to_csv(export := tmp_path / "decisions.csv", index=False)
+    assert read_games(export).conditions == (condition,)
+    paid = [condition.earnings(game.actions, condition.costs) for game in sample_games(study)]
+    table = table[["condition", "game", "round", "player", "volunteer"]].assign(
+        profit=np.ravel(paid)
+    )
+    table.rename(columns={"game": "group"}).to_csv(lab := tmp_path / "lab.csv", index=False)
+    shown = read_games(lab)
+    assert shown.assumed if several == "share" else shown.conditions == (condition,)
+    assert read_games(lab, costs={"": (3, 3)}, benefit=4, several=several).conditions == (
+        condition,
+    )

@@ -19,7 +19,7 @@ from vodgui.core.worker import Job, Worker
 from vodgui.views.data.selection import Selection, Shown, select
 
 Options = dict[str, Any]
-"""The `costs`, `benefit` and `sheets` that `interpret` takes, where the user has stated them."""
+"""The `costs`, `benefit`, `several` and `sheets` of `interpret`, where the user has stated them."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ from vod_engine.base.errors import InputError
 from vod_engine.data import ROLE_HELP, OpenQuestion, Roles, Table
 from vod_engine.data.roles import SEVERAL, SINGLE
 from vod_engine.games.game import BENEFIT, read_named_costs
-from vodgui.panel.fields import Field
+from vod_engine.games.game import SEVERAL as SEVERAL_VOLUNTEERS
+from vodgui.panel.fields import PLAIN, Field
 from vodgui.views.data.importer import Importer
 from vodgui.widgets.basics import Choice, Entry, column, label
 
@@ -49,9 +50,11 @@ class RolesForm(QWidget):
             "Benefit in the lab", lambda t: importer.set_option("benefit", t or None)
         )
         self.benefit.setPlaceholderText("not stated")
+        self.several = Choice("Several volunteers", partial(importer.set_option, "several"))
         fields += [
             Field("Costs K", COSTS_HELP, self.costs),
             Field("Benefit U", BENEFIT.help, self.benefit),
+            Field(SEVERAL_VOLUNTEERS.label, SEVERAL_VOLUNTEERS.help, self.several),
         ]
         self.setLayout(
             column(
@@ -85,6 +88,8 @@ class RolesForm(QWidget):
         if not reading.options.keys() & {"costs", "benefit"}:
             self.costs.clear()
             self.benefit.clear()
+        rules = [("not stated", None), *((text, name) for name, text in PLAIN["several"].items())]
+        self.several.offer(rules, reading.options.get("several"))
         sheets = dict.fromkeys(table.sheet for table in reading.tables if table.book)
         self.sheet_field.setVisible(len(sheets) > 1)
         offered = [("all with choices", ()), *((name, (name,)) for name in sheets)]

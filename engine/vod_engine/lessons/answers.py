@@ -75,7 +75,10 @@ def sheet_from_table(table: Table, path: Path) -> Sheet:
     try:
         check_keys(table, "the answers", "format mark answers", ["sets"])
         if table["format"] != FORMAT:
-            raise InputError(f"format must be {FORMAT}. Newer answers need a newer VOD Lab.")
+            raise InputError(
+                f"format is {table['format']!r}, but must be {FORMAT}. Newer answers need a newer "
+                "VOD Lab."
+            )
         answers, sets = read_each(table, "answers", _answer), read_each(table, "sets", read_set)
         return Sheet(str(table["mark"]), answers, sets)
     except InputError as error:

@@ -40,7 +40,10 @@ def lesson_from_table(table: Table, path: Path) -> Lesson:
     try:
         check_keys(table, "the lesson", "format title steps")
         if table["format"] not in range(1, FORMAT + 1):
-            raise InputError(f"format must be {FORMAT}. A newer lesson needs a newer VOD Lab.")
+            raise InputError(
+                f"format is {table['format']!r}, but must be 1 or {FORMAT}. A newer lesson needs a "
+                "newer VOD Lab."
+            )
         if not (steps := read_each(table, "steps", _step)):
             raise InputError("A lesson needs at least one [[steps]].")
         return Lesson(str(table["title"]), steps, path)

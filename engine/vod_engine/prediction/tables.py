@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 TABLES = "choices", "people", "scores", "calibration"
 BINS = 10
+SURPRISING = 0.15
+"""A choice that was given less chance than this is marked as a surprise."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,11 @@ class Prediction:
                 np.where(choices == MISSING, np.nan, 0 - np.log(chance_of(choices, chances)))
                 for choices, chances in zip(self._choices, self.chances, strict=True)
             ]
+
+    @cached_property
+    def surprised(self) -> list[Array]:
+        """Like `chances`, whether the person did what had a chance below 15%."""
+        return [each > -np.log(SURPRISING) for each in self.surprises]
 
     @cached_property
     def _choices(self) -> list[Array]:

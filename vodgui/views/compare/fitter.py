@@ -56,7 +56,7 @@ class Fitter(QDialog):
             column(*self.fields, label("Search over", "heading"), self.free, STRETCH, spacing=4)
         )
         side = scrolled(self.form)
-        side.setFixedWidth(em(self, 15))
+        side.setFixedWidth(em(self, 15) + 34)
         self.plot, self.table = Plot().with_grid(), Table("Fitted parameters", left=4)
         self.note = label(GAP_NOTE, "muted")
         self.plot.setRange(xRange=(0, 50), yRange=(0, 30))

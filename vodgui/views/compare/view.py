@@ -21,6 +21,7 @@ from vodgui.games.bars import LniBars, panel_columns
 from vodgui.games.tabs import GameTabs
 from vodgui.panel.run_fields import RunFields
 from vodgui.views.compare import tables
+from vodgui.views.compare.choices import Choices
 from vodgui.views.compare.comparison import Comparison
 from vodgui.views.compare.contrast import ContrastPage
 from vodgui.views.compare.fitter import Fitter
@@ -75,6 +76,7 @@ class CompareView(View):
             "LNI table": lambda: card(self.lni_table),
             "Contrast": lambda: ContrastPage(document, commands),
             "Power": lambda: PowerPage(document, commands),
+            "Choices": lambda: Choices(document),
             KEPT: lambda: card((self.pins_table, 1), Shelf(document)),
         }
         self.details: GameTabs = GameTabs(own)

@@ -13,6 +13,7 @@ from vod_engine.studies.presets import describe, presets
 from vodgui.core.commands import Commands
 from vodgui.core.document import Document
 from vodgui.core.exports import Export, Kind
+from vodgui.views.play.expected import Expected
 from vodgui.views.play.exports import export_game
 from vodgui.views.play.memory import Memory
 from vodgui.views.play.raster_plot import RasterPlot
@@ -86,6 +87,7 @@ class PlayView(View):
         pages: dict[str, Callable[[], QWidget]] = {
             "Seats": partial(Seats, session, may_leave=editable),
             "Why": partial(Reasons, session),
+            "Expected": partial(Expected, session),
             "Memory": partial(Memory, session),
             "Over time": partial(_history, session),
             "What if": partial(WhatIf, session),
@@ -159,7 +161,8 @@ class PlayView(View):
         seated = bool(study.people) and not session.imported
         self.details.offer("Seats", seated)
         for name in self.details.names[1:]:
-            self.details.offer(name, not undecided and (self.editable or name != "What if"))
+            own = session.imported if name == "Expected" else self.editable or name != "What if"
+            self.details.offer(name, bool(own) and not undecided)
         if seated != self.seated or undecided:
             self.seated = seated
             self.details.select("Seats" if seated else "Why")

@@ -14,11 +14,15 @@ from vod_engine.cli.options import (
     workers,
 )
 from vod_engine.cli.output import add_output, output_folder, progress_bar, show_notes
+from vod_engine.data import read_games
+from vod_engine.games.payoffs import read_named_costs
 from vod_engine.prediction import PARTICLES, TREMBLE, predict
 from vod_engine.prediction.tables import TABLES
 from vod_engine.search import FitOptions
-from vod_engine.studies.study import SEED
-from vod_engine.studies.study_file import save_study
+from vod_engine.studies.study import SEED, Study
+from vod_engine.studies.study_file import SUFFIXES, save_study
+
+STATED, UNSTATED = ("costs", "benefit", "several"), ("players", "rotate", "focal", "part")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,8 +42,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_output(parser)
 
 
+def _study(arguments: Namespace) -> Study:
+    """Here the flags for payoffs say what the file's games were played for."""
+    given = {name: getattr(arguments, name) for name in (*STATED, *UNSTATED)}
+    given = {name: value for name, value in given.items() if value}
+    is_study = not arguments.target or arguments.target.suffix.lower() in SUFFIXES
+    for name in given:
+        if is_study or name in UNSTATED:
+            source = "A study's games bring their" if is_study else "The file's games bring their"
+            raise InputError(f"{source} own {name}. Leave --{name} out.")
+    bare = Namespace(**vars(arguments) | dict.fromkeys(given) | {"target": None})
+    study = own_study(bare)
+    if arguments.target:
+        given["costs"] = read_named_costs(arguments.costs)
+        roles = {"decision": arguments.decision, "volunteer": arguments.volunteer}
+        study = study.with_data(read_games(arguments.target, **given, **roles))
+        bare.decision = bare.volunteer = None
+    return with_games(study, bare)
+
+
 def main(arguments: Namespace) -> None:
-    study = with_games(own_study(arguments), arguments)
+    study = _study(arguments)
     if study.data is None:
         raise InputError("There are no games to predict. Name a data file: vod predict FILE ...")
     if study.setting is None:

@@ -97,7 +97,7 @@ class Fitted:
         if held := self.validation:
             lines.append(
                 f"Held-out {held.unit}, {len(held.folds)} folds: log loss {held.log_loss:.4f} and "
-                f"RMSE {held.rmse:.2f}. The other games' own means have RMSE {held.human_rmse:.2f}."
+                f"RMSE {held.rmse:.2f}. (The other games' means: {held.human_rmse:.2f}.)"
             )
         return lines
 

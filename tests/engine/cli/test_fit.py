@@ -66,6 +66,22 @@ def test_a_fit_to_choices_hands_its_tremble_to_predict(vod, tmp_path, lab_file):
     assert same_files(first, again)
 
 
+def test_predict_takes_the_payoffs_that_the_games_were_played_for(vod, tmp_path, lab_file):
+    def predicted(name, *flags):
+        assert vod("predict", lab_file, "--model", "ewa", *flags, "--out", tmp_path / name)[0] == 0
+        return pd.read_csv(tmp_path / name / "scores.csv").log_loss.iloc[-1]
+
+    stated = "--costs", "3,3,3", "--benefit", 4
+    assert (
+        len(
+            {predicted("a"), predicted("b", *stated), predicted("c", *stated, "--several", "spoil")}
+        )
+        == 3
+    )
+    (condition,) = load_study(tmp_path / "c" / "study.toml").data.conditions
+    assert (condition.costs, condition.benefit, condition.several) == ((3, 3, 3), 4, "spoil")
+
+
 def test_the_study_repeats_the_recovery(vod, tmp_path):
     first, again = tmp_path / "a", tmp_path / "b"
     chosen = "--model", "random", "--match", "choices", "--sets", 3, "--effort", 0.02
@@ -121,6 +137,7 @@ def test_the_study_repeats_the_leaderboard(vod, tmp_path, lab_file):
         ("fit --model ewa --tremble 0", "Add --target"),
         ("fit --model ewa --people people.csv", "describes games"),
         ("predict --model ewa", "no games to predict"),
+        ("predict games.csv --model ewa --rotate 3", "Leave --rotate out"),
         ("recover --model equilibrium", "no free real parameter"),
         ("recover --model ewa --sets 0", "sets is 0"),
         ("leaderboard --models ewa,convension", "Did you mean 'convention'"),

@@ -58,6 +58,14 @@ def test_both_gives_up_some_likelihood_for_the_means():
     assert both.results.rmse < choices.results.rmse
 
 
+@pytest.mark.parametrize("match", ["means", "choices"])
+def test_a_held_range_stays_a_range(match):
+    start, data = Setting("winstay", slip=(0, 0.2)), simulated(COIN)
+    options = QUICK | {"match": match, "effort": 0.01, "hold": ["slip"]}
+    found = fit(Study.of(start, seed=1, data=replace(data, games=data.games[::15]), fit=options))
+    assert found.setting.drawn == start.drawn
+
+
 def test_workers_change_nothing():
     data, options = simulated(Setting("convention")), {"match": "both", "effort": 0.01, "folds": 2}
     data = replace(data, games=data.games[::10])

@@ -35,7 +35,7 @@ from vodgui.widgets.table import Table
 
 INVITATION = "Press Start. The score will come from games that the search never saw."
 GAP_NOTE = "The search's gap to the humans, by generation"
-LOSS_NOTE = "The search's loss a choice, by generation"
+LOSS_NOTE = "The search's loss, by generation"
 
 
 class Fitter(QDialog):

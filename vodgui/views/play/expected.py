@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from vod_engine.base.errors import InputError, counted
 from vod_engine.prediction import Prediction, predict
 from vod_engine.search import FitOptions
-from vod_engine.studies.presets import describe, plain_name, presets
+from vod_engine.studies.presets import describe, presets
 from vod_engine.studies.setting import Setting
 from vodgui.core.worker import Job, Worker
 from vodgui.panel.own_learners import STARTS_AGAIN
@@ -23,7 +23,7 @@ class Expected(QWidget):
         super().__init__()
         self.session, self.chart = session, ChanceChart(session)
         self.model = Choice("Model that predicts", lambda _: self.follow())
-        self.model.setFixedWidth(em(self, 11))
+        self.model.setFixedWidth(em(self, 12))
         self.summary = Aside()
         self.next = Button("Next surprise", self._next_surprise)
         self.worker = Worker(self, self._failed)
@@ -37,7 +37,7 @@ class Expected(QWidget):
         study, data = self.session.document.study, self.session.imported
         if data and (study, data, self.model.value) != self._asked:
             own = study.seats[0]
-            entries: list[tuple[str, object]] = [(f"Yours: {plain_name(own)}", None)]
+            entries: list[tuple[str, object]] = [(f"Yours: {describe(own)}", None)]
             entries += [(f"Pin {n}: {describe(pin)}", pin) for n, pin in enumerate(study.pinned, 1)]
             self.model.offer(entries + [(p.label, p.setting) for p in presets().values()])
             self._asked = study, data, self.model.value

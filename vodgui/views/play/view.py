@@ -104,7 +104,7 @@ class PlayView(View):
         self.splitter.addWidget(framed(self.upper_row))
         self.splitter.addWidget(self.lower_half)
         self.setLayout(column(self.transport, (self.splitter, 1), margin=10))
-        self.presenting = self.seated = False
+        self.presenting = self.seated = self.observed = False
         self.names: tuple[str, ...] = ()
         """Titles for the games, in place of their own."""
         self.arrangement: object = None
@@ -166,6 +166,10 @@ class PlayView(View):
         if seated != self.seated or undecided:
             self.seated = seated
             self.details.select("Seats" if seated else "Why")
+        # People give no reasons, so their games open on what a model expected.
+        if self.observed != (observed := session.imported is not None):
+            self.observed = observed
+            self.details.select("Expected" if observed else "Seats" if seated else "Why")
         self.details.bar.setVisible(not (self.presenting or undecided))
         self.so_far_card.setVisible(self.editable and not undecided)
         # The panel would name the opponents' rule, and it has no say in an imported game.

@@ -73,7 +73,8 @@ class SeatPlan:
             return (), 0
         slots = {field.place for field in self.fields if field.kind in ("int", *layout.TABLES)}
         slots |= {field.length_slot for field in self.fields if field.shape}
-        slots = (slots | {layout.TRACE}) - {layout.SEAT, layout.ROUND}
+        changing = {layout.SEAT, layout.ROUND, layout.COSTS_SINCE, layout.PLACES["joined"]}
+        slots = (slots | {layout.TRACE}) - changing
         return tuple((slot, int(self.header[slot])) for slot in sorted(slots)), decisions
 
     def inputs(

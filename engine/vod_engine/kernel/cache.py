@@ -4,7 +4,6 @@ import hashlib
 import os
 import shutil
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -16,11 +15,11 @@ from numba.core.caching import UserProvidedCacheLocator
 from vod_engine.base.errors import InputError
 from vod_engine.base.files import write_text
 from vod_engine.base.folders import SEAL
+from vod_engine.kernel.helpers import register
 from vod_engine.rules.lanes import COMPILED
 
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 lock = threading.RLock()
-_registered: set[Callable[..., Any]] = set()
 
 
 def _no_blas() -> None:
@@ -38,13 +37,6 @@ def _skip_blas_probe() -> None:
 
 
 _skip_blas_probe()
-
-
-def register(*functions: Callable[..., Any]) -> None:
-    for function in functions:
-        if function not in _registered:
-            numba.extending.register_jitable(forceinline=True, **OPTIONS)(function)
-            _registered.add(function)
 
 
 class Locator(UserProvidedCacheLocator):  # type: ignore[misc]
@@ -77,7 +69,8 @@ def _is_sealed(folder: Path) -> bool:
 def compile_cached(decorator: Any, signature: Any, function: Any, folder: Path) -> Any:
     """Load or compile `function`. A damaged or unwritable cache only costs time."""
     with lock:
-        register(*COMPILED)
+        for helper in COMPILED:
+            register(helper)
         # Numba runs whatever machine code it finds, and damaged code kills the process.
         if not (trusted := _is_sealed(folder)):
             shutil.rmtree(folder, ignore_errors=True)

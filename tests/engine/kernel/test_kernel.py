@@ -9,8 +9,8 @@ import pytest
 
 from vod_engine import Setting, Study, play, sample_games
 from vod_engine.kernel import steps
-from vod_engine.kernel.cache import register
 from vod_engine.kernel.dealing import game_key
+from vod_engine.kernel.helpers import register
 from vod_engine.kernel.vectors import WIDTH
 from vod_engine.learners import learners
 from vod_engine.rules import lanes
@@ -70,7 +70,8 @@ def test_seats_and_rounds_are_independent_across_games():
 def test_no_two_games_of_a_billion_game_sweep_share_a_key():
     """Ids are distinct by their fields, and a key can be turned back into its id."""
     assert game_id(1, 0) > game_id(0, 63, 10**7) > game_id(0, 63) > game_id(0, 62, 10**7)
-    register(*lanes.COMPILED)
+    for helper in lanes.COMPILED:
+        register(helper)
     key_of = numba.njit(lambda seed, game: game_key(seed, game))
 
     def unmix(value):

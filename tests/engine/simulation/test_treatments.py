@@ -68,6 +68,14 @@ def test_a_run_plays_and_scores_the_games_that_play_shows(model):
     assert np.array_equal(run(study).counts.reshape(7, -1), count_marks(games)[0])
 
 
+def test_code_that_is_tailored_for_a_long_job_plays_the_same_treatments():
+    study = Study(("Convention", "CQ.362", Setting("equilibrium")), TREATED, seed=3, games=20)
+    tailored = play_cells(study_cells(study), 3, 20, [[60]], keep_actions=True, job_calls=1e9)
+    for number, condition in enumerate(TREATED):
+        shown = play(study.replace(condition=condition.name, game=20, rounds=60))
+        assert np.array_equal(shown.game.actions, tailored.actions[number, 19])
+
+
 def test_a_game_with_changes_is_the_same_fork_of_that_game():
     plain = Study.of("CX.1983", conditions=TREATED[:1], seed=5, games=20, rounds=60)
     changed = sample_games(plain.replace(conditions=TREATED[1:2], condition=""))

@@ -21,6 +21,7 @@ BUILT_IN = (
     "winstay",
     "fictitious",
     "convention",
+    "roles",
 )
 
 

@@ -83,7 +83,7 @@ def test_experience_weighted_attraction():
         assert recording.note(0, "q_after")[round] == pytest.approx(worth[action], abs=1e-3)
 
 
-@pytest.mark.parametrize("model", ["equilibrium", "rotherev", "ewa", "convention"])
+@pytest.mark.parametrize("model", ["equilibrium", "rotherev", "ewa", "convention", "roles"])
 @settings(max_examples=40)
 @given(data=st.data())
 def test_the_ends_of_every_range_give_real_chances(model, data):
@@ -101,7 +101,7 @@ def test_the_ends_of_every_range_give_real_chances(model, data):
         assert (np.abs(stint.notes["own_chance"][:200] - 0.5) <= 0.5 + 1e-6).all()
 
 
-@pytest.mark.parametrize("model", ["rotherev", "ewa", "convention"])
+@pytest.mark.parametrize("model", ["rotherev", "ewa", "convention", "roles"])
 def test_the_update_on_show_adds_up(model):
     recording = record(Setting(model), (30, 50, 50), FORCED)
     for round in range(30):

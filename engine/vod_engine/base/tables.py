@@ -16,7 +16,8 @@ from vod_engine.base.progress import Progress
 if TYPE_CHECKING:
     import pandas as pd
 
-ROWS_A_WRITE = 10_000
+# Joining holds the GIL, so it takes few rows at a time.
+ROWS_A_FORMAT, ROWS_A_WRITE = 100_000, 2_000
 FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -31,14 +32,20 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def _texts(cells: "pd.Series[Any]") -> list[str]:
+def _texts(cells: "pd.Series[Any]") -> Array:
     """Results repeat few values, and formatting each once is far quicker than pandas' writer."""
     codes, distinct = cells.factorize()
-    if cells.dtype.kind in "fiub":
-        texts = np.asarray(distinct).astype(str).tolist()
+    if cells.dtype == np.float64:
+        texts = [repr(number) for number in distinct.tolist()]
+    elif cells.dtype.kind in "fiub":
+        texts = [
+            text
+            for part in np.array_split(np.asarray(distinct), 20)
+            for text in part.astype(str).tolist()
+        ]
     else:
         texts = [csv_lines([[as_text(cell)]])[:-1] for cell in distinct]
-    return list(np.array([*texts, ""], object)[codes].tolist())
+    return np.asarray(np.array([*texts, ""], object)[codes])
 
 
 def header_line(names: Iterable[str]) -> str:
@@ -60,11 +67,13 @@ def write_columns(columns: Mapping[str, Array], path: Path) -> None:
 
 
 def _chunks(table: "pd.DataFrame", progress: Progress | None) -> Iterator[str]:
-    for first in range(0, len(table), ROWS_A_WRITE):
-        if progress:
-            progress(first, len(table))
-        columns = (_texts(cells) for _, cells in table.iloc[first : first + ROWS_A_WRITE].items())
-        yield "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
+    for first in range(0, len(table), ROWS_A_FORMAT):
+        columns = [_texts(cells) for _, cells in table.iloc[first : first + ROWS_A_FORMAT].items()]
+        for row in range(0, len(columns[0]), ROWS_A_WRITE):
+            if progress:
+                progress(first + row, len(table))
+            cells = (column[row : row + ROWS_A_WRITE].tolist() for column in columns)
+            yield "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
 
 
 def write_csv(table: "pd.DataFrame", path: Path, progress: Progress | None = None) -> None:

@@ -13,6 +13,9 @@ from vod_engine.games.game import SEVERAL, VOLUNTEER, Condition, Game
 from vod_engine.games.measures import complete_rounds, earnings_end_to_end, end_to_end
 from vod_engine.rules.seat import payoff_rule
 
+DECIMALS = 8
+"""More would only lengthen a table, and show the order in which payoffs were added."""
+
 
 def tally_games(games: Sequence[Game], condition: Condition | None, skipped: int = 0) -> Array:
     """By kind and game, over complete rounds. Without their one `condition`, payoffs are NaN.
@@ -84,4 +87,4 @@ def tally_measures(tallies: Array, rounds: Array) -> dict[str, Array]:
     shares = 100.0 * went / np.where(went.any(axis=0), went.sum(axis=0), np.nan)
     mean = earned.sum(axis=0) / (players * played)
     values = [100.0 * tallies[0] / played, mean, *(earned / played), *shares]
-    return dict(zip(tally_names(players), values, strict=True))
+    return {n: own.round(DECIMALS) for n, own in zip(tally_names(players), values, strict=True)}

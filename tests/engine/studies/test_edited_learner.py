@@ -61,7 +61,7 @@ def test_a_sweep_records_the_learners_that_its_rows_bring(write, vod, tmp_path):
 def test_a_worker_with_another_copy_is_refused(write):
     grid = study_grid(Study.of(Setting("mine"), games=2, sweep={"benefit": [60]}))
     sent = pickle.dumps(Job.of(grid, plan_batches(grid)[0]))
-    assert play_job(pickle.loads(sent)).shape == (1, 3, 4)
+    assert play_job(pickle.loads(sent)).lni.shape == (1, 3, 4)
     write(0.6)
     with pytest.raises(InputError, match="copy of the learner 'mine' differs"):
         play_job(pickle.loads(sent))

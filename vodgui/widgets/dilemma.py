@@ -11,11 +11,11 @@ from vodgui.core.theme import theme
 from vodgui.widgets.basics import em
 from vodgui.widgets.plot import CENTRE, Canvas, pill, sized, write
 
-LIGHT, DARK = "#F5C531", "#7C828B"
+LIGHT, DARK, WASTE = "#F5C531", "#7C828B", "#CC79A7"
 ROUNDS = {
-    "Nobody goes: all lose": (0, 0, 0),
-    "One goes: all gain": (0, 1, 0),
-    "Two go: effort wasted": (1, 1, 0),
+    "Nobody volunteers: no gain": (0, 0, 0),
+    "One volunteers: all gain": (0, 1, 0),
+    "Two volunteer: one too many": (1, 1, 0),
 }
 
 
@@ -74,5 +74,5 @@ class Dilemma(Canvas):
                 earned = QRectF(feet.x() - unit * 1.4, feet.y(), unit * 2.8, unit * 1.4)
                 gain = self.payoffs[place, seat]
                 write(painter, earned, f"{gain:+g}" if gain else "0", "ink", CENTRE)
-            under = QRectF(middle - width / 2, top + unit * 7.1, width, unit * 1.4)
+            under = QRectF(middle - width * 0.47, top + unit * 7.1, width * 0.94, unit * 1.4)
             write(painter, under, caption, "muted", CENTRE, shrink=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -122,6 +122,7 @@ class Legend(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[tuple[str, str]] = []
+        self.ink = "muted"
         self.alphas: dict[str, float] = {}
         """By colour, for those that are drawn pale."""
 
@@ -149,9 +150,13 @@ class Legend(Canvas):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+
     def draw(self, painter: QPainter, box: QRectF) -> None:
         for (text, colour), own in zip(self.entries, self._boxes(), strict=True):
-            write(painter, swatch(painter, own, colour, self.alphas.get(colour, 1)), text, "muted")
+            write(painter, swatch(painter, own, colour, self.alphas.get(colour, 1)), text, self.ink)
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]

@@ -1,6 +1,7 @@
 """Paints who volunteered, with the patterns shaded and the convergence bands below."""
 
 import math
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -45,16 +46,21 @@ def _edges(box: QRectF, view: tuple[float, float], until: int) -> Array:
 
 
 def paint_light(
-    painter: QPainter, box: QRectF, lit: Array, view: tuple[float, float], until: int
+    painter: QPainter,
+    box: QRectF,
+    layers: Mapping[str, Array],
+    view: tuple[float, float],
+    until: int,
 ) -> None:
-    """A strip that is yellow where the light was on. `lit` is the running total of such rounds."""
-    until, scale = min(until, len(lit) - 1), box.width() / (view[1] - view[0])
+    """A dark strip, and over it each colour where its running total of rounds grows."""
+    until, scale = min(until, len(layers[LIGHT]) - 1), box.width() / (view[1] - view[0])
     if len(edges := _edges(box, view, until)):
         edges = edges.clip(max=until)
         left, width = box.left() + (edges[0] - view[0]) * scale, (edges[-1] - edges[0]) * scale
         strip = QRectF(left, box.top(), width, box.height())
         painter.fillRect(strip, QColor(DARK))
-        _shade(painter, strip, np.diff(lit[edges]) / np.diff(edges), theme.colour(LIGHT))
+        for colour, totals in layers.items():
+            _shade(painter, strip, np.diff(totals[edges]) / np.diff(edges), theme.colour(colour))
 
 
 def paint_raster(
@@ -65,9 +71,12 @@ def paint_raster(
     until: int,
     *,
     bands: bool = True,
-    shaded: bool = True,
+    shaded: Collection[str] | None = None,
 ) -> None:
-    """`view` is the stretch of rounds across the box, where round r covers r − 1 to r."""
+    """`view` is the stretch of rounds across the box, where round r covers r − 1 to r.
+
+    `shaded` names the patterns to colour, if not all.
+    """
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     game, (left, right) = timeline.game, view
     unit = box.height() / (full_height(game.players) if bands else game.players)
@@ -90,7 +99,7 @@ def paint_raster(
         band_names(game.players), shares[timeline.bands], band_rows(game.players), strict=True
     )
     for number, (name, share, middle) in enumerate(rows):
-        if shaded and number < game.players:
+        if number < game.players and (shaded is None or name in shaded):
             behind = stretch(first, end, game.players / 2, game.players)
             _shade(painter, behind, share, theme.colour(pattern_colour(name), SHADE))
         if bands:

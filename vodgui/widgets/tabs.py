@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from vodgui.widgets.basics import column, row
@@ -18,7 +19,7 @@ class LazyTabs(QWidget):
         super().__init__()
         self.makers, self.names = makers, list(makers)
         self.pages: dict[str, Any] = {}
-        self.bar = QTabBar(expanding=False, usesScrollButtons=False)
+        self.bar = QTabBar(expanding=False, usesScrollButtons=True)
         self.bar.setAccessibleName(name)
         self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for title in makers:
@@ -55,6 +56,13 @@ class LazyTabs(QWidget):
         visible = [index for index in range(self.bar.count()) if self.bar.isTabVisible(index)]
         later = [index for index in visible if index > self.bar.currentIndex()]
         self.bar.setCurrentIndex((later or visible)[0])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Tabs move closer together before they have to scroll."""
+        needed = sum(self.fontMetrics().horizontalAdvance(name) + 24 for name in self.names)
+        tight = self.bar.parentWidget() is self and needed > self.width()
+        if (sheet := "QTabBar::tab { padding: 5px 5px }" * tight) != self.bar.styleSheet():
+            self.bar.setStyleSheet(sheet)
 
     def _show(self) -> None:
         self.stack.setCurrentWidget(self.current())

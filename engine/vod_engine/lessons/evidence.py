@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from vod_engine.base.arrays import Array
+from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
 from vod_engine.comparison.palette import STRONG
 from vod_engine.lessons.charts import FIFTHS, Bars, Evidence, floats, spread_bars, spread_outline
 from vod_engine.lessons.lesson import OF_PEOPLE, Side, Step
 from vod_engine.lessons.measures import Measure
 from vod_engine.lessons.people import COLOUR, PEOPLE, people_evidence, people_mean
+from vod_engine.simulation.luck import THESIS_GAMES, reported_fit
 from vod_engine.simulation.recorder import play
-from vod_engine.simulation.runs import sample_games
+from vod_engine.simulation.runs import run, sample_games
 from vod_engine.studies.presets import plain_name
 from vod_engine.studies.study import Study
 
@@ -30,12 +32,15 @@ def outline_evidence(step: Step) -> Evidence:
         return replace(people_evidence(step), bars=(), sentence="")
     if step.chart == "spread":
         return spread_outline(measure)
-    axis, groups = "", [f"Game {letter}" for letter in LETTERS] if step.sides[1:] else [""]
+    if step.chart == "retest":
+        return Evidence("Gap from real people, in percentage points", [""], unit="")
+    two_kinds = step.sides[1:] and not step.other_game
+    axis, groups = "", [f"Game {letter}" for letter in LETTERS] if two_kinds else [""]
     if step.chart == "sizes":
         groups = [f"{size} players" for size in step.sizes]
     elif step.chart == "studies":
         groups = [str(number + 1) for number in range(STUDIES)]
-        axis = f"{STUDIES} studies, each the average of {step.sample:,} games"
+        axis = f"{STUDIES} studies, each the average of {step.sample:,} groups"
     return Evidence(measure.title, groups, unit=measure.unit, axis=axis)
 
 
@@ -43,7 +48,7 @@ def gather_evidence(step: Step, progress: Progress | None = None) -> Evidence:
     if step.chart in OF_PEOPLE:
         return people_evidence(step)
     charts = {"average": _average, "spread": _spread, "studies": _studies, "sizes": _sizes}
-    bars, sentence = charts[step.chart](step, progress)
+    bars, sentence = (charts | {"retest": _retest})[step.chart](step, progress)
     return replace(outline_evidence(step), bars=bars, sentence=sentence)
 
 
@@ -71,13 +76,19 @@ def _values(step: Step, side: Side, progress: Progress | None, count: int = GAME
 def _average(step: Step, progress: Progress | None) -> Found:
     measure, sides = step.measure, step.sides
     shown = [measure.of_games([play(*side).game], _forked(side).payoffs)[0] for side in sides]
-    own = Bars("Your game" if sides[0][0].people else "The game on screen", floats(shown), "faint")
-    many = [] if sides[0][0].people else [_values(step, side, progress) for side in sides]
-    bars = [own]
-    if many and all(map(len, many)):
-        means = [float(values.mean()) for values in many]
-        bars.append(Bars(f"Average of {len(many[0]):,} such games", floats(means)))
-        sentence = _sentence(measure, "On average", means, "games like")
+    by_people = bool(sides[0][0].people)
+    bars = [Bars("Your game" if by_people else "The game on screen", floats(shown), "faint")]
+    if step.other_game:  # two games of one kind, which share their average
+        pairs = zip(LETTERS, shown, strict=True)
+        bars, sides = [Bars(f"Game {a}", (float(v),), "faint") for a, v in pairs], sides[:1]
+    many = [] if by_people else [_values(step, side, progress) for side in sides]
+    if any(len(set(values)) > 1 for values in many) or (many and step.at_least is not None):
+        means, count = [float(values.mean()) for values in many], len(many[0])
+        which = f"the {count:,} groups" if step.settled else f"{count:,} games"
+        settled = " that had the pattern" * step.settled
+        bars.append(Bars(f"Average of {which}{settled}", floats(means)))
+        opening = f"In groups{settled}" if step.settled else "On average"
+        sentence = _sentence(measure, opening, means, "games like")
         if step.at_least is not None:
             sentence = _reaching(measure, step.at_least, many)
     else:
@@ -85,13 +96,26 @@ def _average(step: Step, progress: Progress | None) -> Found:
     if step.people:
         mean = people_mean(step.index, step.people)
         bars.append(Bars(PEOPLE, (mean,) * len(sides), COLOUR))
-        sentence = f"{sentence[:-1]}, against {measure.amount(mean)} among people."
+        sentence = sentence.replace("On average", "In computer groups on average", 1)
+        sentence += f" Among real people, it is {measure.amount(mean)}."
     return bars, sentence
+
+
+def _retest(step: Step, progress: Progress | None) -> Found:
+    assert step.study
+    if (reported := reported_fit(step.study)) is None:
+        raise InputError('chart = "retest" needs one of the thesis\'s presets, played as it is.')
+    again = run(step.study, progress=progress).rmse
+    bars = [
+        Bars(f"First test, {THESIS_GAMES} games", (reported,), "faint"),
+        Bars(f"Tested again, {step.study.games:,} games", (again,)),
+    ]
+    return bars, f"Its gap from people goes from {reported:.0f} to {again:.0f} percentage points."
 
 
 def _sentence(measure: Measure, opening: str, values: list[float], where: str) -> str:
     both = f" in {where} A, and {measure.amount(values[-1])} in {where} B" * (len(values) > 1)
-    since = f" from round {measure.from_round:,}" * (measure.from_round > 1)
+    since = f", from round {measure.from_round:,}" * (measure.from_round > 1)
     return f"{opening}{since}, {measure.clause(values[0])}{both}."
 
 
@@ -111,8 +135,7 @@ def _studies(step: Step, progress: Progress | None) -> Found:
     means = [part.mean() if len(part) else np.nan for part in np.array_split(values, STUDIES)]
     low, high = map(step.measure.amount, (np.nanmin(means), np.nanmax(means)))
     sentence = (
-        f"Studies of {len(values) // STUDIES:,} games of the very same learners find anything "
-        f"from {low} to {high}."
+        f"With {len(values) // STUDIES:,} groups each, the studies land between {low} and {high}."
     )
     return [Bars("", floats(means))], sentence
 

@@ -7,6 +7,7 @@ from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.parameters import Parameter
 from vod_engine.games.game import PLAYERS, ROUNDS, costs_text, thesis_conditions
 from vod_engine.lessons.measures import Measure, index_names
+from vod_engine.rules.patterns import pattern_names
 from vod_engine.studies.changes import PLAYER, Fork
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import GAME, Study
@@ -14,8 +15,9 @@ from vod_engine.studies.study import GAME, Study
 MAX_OPTIONS = 8
 AT_LEAST = Parameter("at_least", "At least", 50.0, "The share of rounds that counts.", high=100)
 SAMPLE = Parameter("sample", "Sample", 10, "The games in each study.", low=1, high=1000)
-OF_GAMES = ("average", "spread", "studies", "sizes")
+OF_GAMES = ("average", "spread", "studies", "sizes", "retest")
 OF_PEOPLE = ("people-patterns", "people-costs", "people-spread")
+SEVERAL = "several"
 Side = tuple[Study, Fork | None]
 
 
@@ -31,6 +33,9 @@ class Step:
     outcome: str = ""
     picture: bool = False
     study: Study | None = None
+    show_game: bool = True
+    shade: tuple[str, ...] = ()
+    """The patterns to colour, or "several". By default, the one that is measured."""
     other_game: int | None = None
     titles: tuple[str, ...] = ()
     """What to call the game, and the one beside it."""
@@ -72,8 +77,10 @@ class Step:
         ):
             if getattr(self, key) not in (*known, *[""] * (key != "chart")):
                 raise unknown(key, getattr(self, key), known)
-        if self.index and self.chart in OF_GAMES and not self.study:
-            raise InputError("index needs a game to measure. Add a [steps.study], or remove it.")
+        for name in set(self.shade) - set(known := [*pattern_names(players), SEVERAL]):
+            raise unknown("shade", name, known)
+        if self.has_evidence and self.chart in OF_GAMES and not self.study:
+            raise InputError("There is no game to measure. Add a [steps.study], or remove index.")
         if (self.chart == "sizes") != bool(self.sizes):
             raise InputError('chart = "sizes" goes with a list such as sizes = [2, 4, 8].')
 
@@ -83,12 +90,24 @@ class Step:
 
     @property
     def has_evidence(self) -> bool:
-        return bool(self.index) or self.chart == "people-patterns"
+        return bool(self.index) or self.chart in ("people-patterns", "retest")
+
+    @property
+    def game(self) -> Study | None:
+        """The study, if its game is on screen."""
+        return self.study if self.show_game else None
+
+    @property
+    def shading(self) -> tuple[str, ...]:
+        patterns = pattern_names(players := self.study.players if self.study else 3)[:players]
+        if self.shade or self.is_played or self.index == "other":
+            return self.shade or patterns
+        return tuple(name for name in patterns if name == self.index.removesuffix("_strong"))
 
     @property
     def is_played(self) -> bool:
         """Whether the student takes a seat in its game."""
-        study = self.study
+        study = self.game
         return bool(study and any(len(each.choices) < study.length for each in study.people))
 
     @property

@@ -25,12 +25,12 @@ NAMES = {
     "efficiency": "Exactly one volunteers",
     "nobody": "Nobody volunteers",
     "volunteers": "A player volunteers",
-    "solitary": "One goes alone",
-    "solitary_strong": "The strong player goes alone",
+    "solitary": "The same one each time",
+    "solitary_strong": "The strong one each time",
     "turns_2": "Two take turns",
     "turns_3": "Three take turns",
     "other": "No pattern",
-    PAYOFF: "Payoff a round",
+    PAYOFF: "Points per round",
 }
 
 
@@ -66,7 +66,7 @@ class Measure:
     def title(self) -> str:
         since = f", from round {self.from_round:,}" if self.from_round > 1 else ""
         if self.index == PAYOFF:
-            return f"What {self._who} earns a round{since}"
+            return f"Points that {self._who} earns per round{since}"
         return f"Rounds in which {self.event}{since}"
 
     def amount(self, value: float) -> str:
@@ -74,7 +74,7 @@ class Measure:
 
     def clause(self, value: float) -> str:
         if self.index == PAYOFF:
-            return f"{self._who} earns {self.amount(value)} a round"
+            return f"{self._who} earns {self.amount(value)} points per round"
         return f"{self.event} in {self.amount(value)} of rounds"
 
     def _mean(self, by_round_and_seat: Array) -> float:

@@ -10,7 +10,7 @@ from vod_engine.lessons.charts import Bars, Evidence, floats, spread_bars, sprea
 from vod_engine.lessons.lesson import Step
 from vod_engine.lessons.measures import Measure
 
-PEOPLE, COLOUR = "People in 2016", "ink"
+PEOPLE, COLOUR = "Real people, 2016", "ink"
 PATTERNS = Protocol.EXPERIMENT.columns(3)
 """The column of each pattern, with "other" last."""
 
@@ -39,10 +39,10 @@ def people_evidence(step: Step) -> Evidence:
         conditions = thesis_conditions()
         means = [people_mean(step.index, each.name) for each in conditions]
         groups = [f"Costs {costs_text(each.costs)}" for each in conditions]
-        sentence = f"When one pays only {conditions[-1].costs[0]:g}, {measure.clause(means[-1])}."
+        sentence = f"At a cost of {conditions[-1].costs[0]:g}, {measure.clause(means[-1])}."
         return Evidence(measure.title, groups, [Bars(PEOPLE, floats(means), COLOUR)], sentence)
     means = [spreads[name].mean for name in PATTERNS.values()]
     commonest = max(list(PATTERNS.values())[:-1], key=lambda name: spreads[name].mean)
-    sentence = f"Among people, {Measure(commonest).clause(spreads[commonest].mean)}."
+    sentence = f"Among real people, {Measure(commonest).clause(spreads[commonest].mean)}."
     bars = [Bars(PEOPLE, floats(means), COLOUR)]
     return Evidence("Rounds in each pattern", [Measure(n).name for n in PATTERNS], bars, sentence)

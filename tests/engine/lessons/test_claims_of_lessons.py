@@ -1,11 +1,12 @@
 """What each step asks, and what its outcome says, measured straight from the choices."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
 
-from vod_engine import Person, Study, play, run
+from vod_engine import Person, play, run
 from vod_engine.games.experiment import experiment_dynamics
 from vod_engine.lessons import BUILT_IN, gather_evidence, load_lesson
 from vod_engine.simulation.live import opponents
@@ -51,7 +52,7 @@ def stopping_earns_nothing(s):
     payoffs = play(*s.step.sides[1]).payoffs
     assert (payoffs[:12] == [30, 80, 80]).all()
     assert (payoffs[12:] == 0).all()
-    assert s.bars[1].tolist() == [30, 0]
+    assert s.bars[0].tolist() == [30, 0]
 
 
 @claims(1, 3, "About half of the time")
@@ -69,7 +70,7 @@ def the_others_fall_in_with_a_rhythm(s):
     assert recording.payoffs[6:].mean(0) == near([63.3] * 3, 0.1)
 
 
-@claims(2, 1, "Much less likely")
+@claims(2, 1, "Less likely")
 def each_helps_less(s):
     assert [game.shape[1] for game in s.games] == [2, 8]
     assert s.a.mean() > 4 * s.b.mean()
@@ -87,6 +88,8 @@ def learners_do_better_in_a_crowd(s):
     assert dark(s.a) > dark(s.b) + 10
     assert (np.diff(s.bars[0]) < 0).all()
     assert s.a.mean() > s.b.mean() > 0.6 * s.a.mean()
+    helping = gather_evidence(replace(s.step, index="volunteers")).bars[0].values
+    assert [helping[0], helping[-1]] == near([32, 24], 1)
     assert (s.b.sum(1) > 1).mean() > 0.3
 
 
@@ -120,15 +123,16 @@ def only_short_bursts(s):
 def plans_can_take_turns(s):
     assert repeats(s.b[40:], 3)
     assert (s.b[40:43].sum(0) == 1).all()
-    assert max(s.bars[0][0], s.bars[1][0]) < 3 < 15 < s.bars[1][1]
+    assert max(s.bars[0][0], s.bars[1][0]) < 3 < 10 < s.bars[1][1]
     assert np.median(run(s.step.sides[1][0]).games.query("condition == 'symmetric'").turns_3) < 30
 
 
 @claims(5, 2, "No")
 def short_plans_cannot(s):
-    assert s.b[50:].sum(0).tolist() == [0, 50, 50]
-    assert (s.b[50:].sum(1) == 1).all()
-    assert s.bars[1][1] < 1
+    assert s.a[50:].sum(0).tolist() == [0, 15, 15]
+    assert (s.a[50:].sum(1) == 1).all()
+    assert s.bars[1][0] < 1
+    assert (s.b == shown(5, 1).b).all()
 
 
 @claims(6, 1, "Three take turns")
@@ -136,7 +140,7 @@ def people_took_turns(s):
     assert s.bars[0] == near([3.3, 8, 49.5, 39.2], 0.1)
 
 
-@claims(6, 2, "the strong player does it alone")
+@claims(6, 2, "They left it to the strong player")
 def people_left_it_to_the_strong(s):
     assert s.bars[0] == near([3.3, 34.9, 61.7], 0.1)
 
@@ -149,8 +153,8 @@ def few_groups_were_average(s):
 
 @claims(6, 4, "About as often as people")
 def a_rule_matches_people(s):
-    assert s.bars[0] > 80
-    assert s.bars[1] == near(s.bars[2], 6)
+    assert s.bars[0] > 80 > 5 > s.bars[1]
+    assert s.bars[2] == near(s.bars[3], 6)
 
 
 @claims(7, 1, "B, with misjudging")
@@ -174,19 +178,24 @@ def pessimists_repeat_their_first_try(s):
 @claims(8, 2, "A, the self-interested")
 def the_wrong_altruist_pays(s):
     assert s.b[20:, 2].all()
+    assert play(*s.step.sides[1]).payoffs[20:].mean() == near(60, 3)
     assert s.bars[1][1] < 8 < 75 < s.bars[1][0]
 
 
-@claims(8, 3, "Yes, at least in part")
+@claims(8, 3, "A, demanding and exact")
 def demanding_altruists_do_better(s):
-    assert s.b[78:].mean(0).tolist() == [1, 0, 0.25]
-    assert s.bars[1][1] > 5 * s.bars[1][0]
+    assert s.a[78:].mean(0).tolist() == [1, 0, 0.25]
+    assert s.bars[1][0] > 5 * s.bars[1][1]
+    assert (s.b == shown(8, 2).b).all()
+    for undone in ({"initial": 60}, {"epsilon": 0.2}):  # it takes both changes
+        study = s.step.study.with_setting(s.step.study.setting.replace(**undone))
+        assert gather_evidence(replace(s.step, study=study)).bars[1].values[0] < s.bars[1][0] - 5
 
 
 @claims(9, 1, "Yes, it is back almost at once")
 def one_lapse(s):
-    assert np.argwhere(s.a != s.b).tolist() == [[79, 0]]
-    assert s.bars[1][1] > 90
+    assert np.argwhere(s.a != s.b).tolist() == [[49, 0]]
+    assert s.bars[1][1] > 0.85 * s.bars[1][0]
 
 
 @claims(9, 2, "It still volunteers, but skips more and more")
@@ -197,36 +206,37 @@ def the_role_outlasts_its_reason(s):
     assert 40 < s.bars[1][1] < 80
 
 
-@claims(9, 3, "It is upset, at least for a while")
-def the_beginner_finds_the_gap(s):
+@claims(9, 3, "The beginner keeps missing its turn")
+def the_beginner_finds_the_gap_on_and_off(s):
     rounds, seats = np.nonzero(s.a != s.b)
     assert set(seats) == {1}
-    assert [rounds.min() + 1, rounds.max() + 1] == near([90, 110], 3)
-    assert s.bars[1][0] > 90 > s.bars[0][1] > 2 * s.bars[1][1]
+    assert [rounds.min() + 1, rounds.max() + 1] == near([57, 97], 3)
+    assert s.bars[1][0] > 80 > 45 > max(s.bars[0][1], s.bars[1][1])
+    assert (s.a[:80] == shown(5, 1).b).all()
 
 
 @claims(10, 1, "No, anything from never to nearly always")
 def groups_differ(s):
-    assert (s.a.sum(1) == 1).mean() > 0.9
-    assert not s.b[:, 2].any()
+    assert repeats(s.b[1:], 3)
+    assert not any(
+        (s.a[n : n + 3].sum(0) == 1).all() and (s.a[n : n + 3].sum(1) == 1).all() for n in range(46)
+    )
     assert min(s.bars[0][[0, -1]]) > 150
 
 
-@claims(10, 2, "More than 20 points")
+@claims(10, 2, "More than 20 percentage points")
 def ten_games_disagree(s):
     assert np.ptp(s.bars[0]) > 20
 
 
-@claims(10, 3, "Only a few points")
+@claims(10, 3, "About 5 percentage points")
 def a_thousand_agree(s):
-    assert np.ptp(s.bars[0]) < 6
-    assert 6 < shown(10, 2).bars[0].std() / s.bars[0].std() < 15
+    assert [np.ptp(shown(10, 2).bars[0]), np.ptp(s.bars[0])] == near([34, 5], 0.7)
 
 
-@claims(10, 4)
+@claims(10, 4, "Much further off")
 def the_winner_was_lucky(s):
-    study = Study.of("CX.1983", seed=1, games=5000)
-    assert [study.preset.reported["rmse"][-1], run(study).rmse] == near([7, 19], 2.5)
+    assert np.ravel(s.bars) == near([7, 19], 2.5)
 
 
 @pytest.mark.parametrize(("lesson", "number"), CHECKS, ids=lambda value: str(value))

@@ -32,7 +32,7 @@ def test_a_lesson_of_format_1_gives_the_figures_that_it_gave():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("answer = 3", "answer = 4", "entry 1: answer is 4"),
+        ("answer = 2", "answer = 4", "entry 1: answer is 4"),
         ("question =", "qestion =", "Did you mean 'question'"),
         ('index = "turns_3"', 'index = "turns_4"', "entry 2: Unknown index"),
         ('people = "symmetric"', 'chart = "sizes"', "goes with a list"),
@@ -71,7 +71,7 @@ def test_a_step_keeps_the_game_and_none_of_the_studys_data(tmp_path):
 
 def test_handed_in_files_make_one_table_and_keep_learners_games_apart(tmp_path):
     lesson = load_lesson(CHANCE)
-    early = Sheet().with_answer(lesson, 0, 2)
+    early = Sheet().with_answer(lesson, 0, 1)
     late = early.with_answer(lesson, 0, 0).with_answer(lesson, 1, 0).with_sets(played([1]).sets)
     other = Sheet().with_answer(lesson, 1, 1).with_sets(played([1, 2, 3]).sets)
     for name, sheet in {"a": late, "a again": early, "b": other}.items():

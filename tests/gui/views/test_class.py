@@ -108,7 +108,7 @@ def test_the_tally_shows_before_the_answer(teacher):
     assert [each.count.text() for each in guide.tallies if each.isVisible()] == ["1", "0", "2"]
     assert not guide.verdict.isVisible()
     teacher.press("PgDown", "PgDown")
-    assert guide.votes.text() == "2 of 3 voted for it."
+    assert guide.votes.text() == "1 of 3 voted for it."
     teacher.press("PgDown")
     vote = phones[0].look()["vote"]
     assert (vote["text"], vote["tally"]) == (guide.question.text(), None)

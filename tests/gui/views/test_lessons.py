@@ -11,15 +11,15 @@ def test_a_lesson_asks_then_shows_and_leaves_the_study_alone(user):
     before = user.study
     user.press("Ctrl+5", "PgDown")
     guide, stage = user.window.view.guide, user.window.view.stage
-    user.find("30, as before").click()
+    user.find("30 points, as before").click()
     assert not guide.outcome.isVisible()
     assert not stage.evidence.chart.evidence.bars
     user.press("PgDown", "PgDown")
     assert (guide.verdict.text(), guide.guess.text()) == (
         "Answer: Nothing",
-        "✗ You chose: 30, as before",
+        "✗ You chose: 30 points, as before",
     )
-    assert "30 a round in games like A, and 0" in stage.evidence.sentence.text
+    assert "30 points per round in game A, and 0" in stage.evidence.sentence.text
     told = [scene.accessibleDescription() for scene in stage.game.scenes if scene.isVisible()]
     assert told == ["Player 1 volunteers. All gain.", "Nobody volunteers. No light."]
     user.press("PgDown")

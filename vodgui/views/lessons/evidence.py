@@ -33,7 +33,7 @@ class _Chart(Canvas):
             values = tuple(bars.values[0] for bars in evidence.bars)
             names = [bars.name for bars in evidence.bars] or [""]
             evidence = replace(evidence, groups=names, bars=[Bars("", values)] * bool(values))
-        large = min(max(box.height() / em(self, 10), 1), 1.4)
+        large = min(max(box.height() / em(self, 10), 1), 1.3)
         line = em(self, large)
         plot = box.adjusted(0, line * 1.2, 0, -line * (1.2 + bool(evidence.axis)) - 1)
         slot = plot.width() / max(len(evidence.groups), 1)
@@ -75,6 +75,7 @@ class EvidenceCard(QFrame):
         self.title = squeezable(label(style="heading", wrap=True))
         self.title.setAlignment(CENTRE)
         self.chart, self.legend = _Chart(), Legend()
+        self.legend.ink = "ink"
         picture = column(self.title, (self.chart, 1), self.legend, spacing=2)
         self.parts = row((self.sentence, 1), (picture, 2), margin=12, spacing=18)
         self.setLayout(self.parts)
@@ -87,6 +88,9 @@ class EvidenceCard(QFrame):
         self.parts.setStretch(1, 4 if alone else 9)
         self.sentence.show_text(evidence.sentence or waiting, "ink" if evidence.bars else "muted")
         self.title.setText(evidence.title)
+        if self.title.objectName() != (style := "title" if alone else "heading"):
+            self.title.setObjectName(style)
+            self.style().polish(self.title)
         self.legend.show_entries([(bars.name, bars.colour) for bars in evidence.bars if bars.name])
         self.legend.setVisible(any(evidence.groups) and bool(self.legend.entries))
         self.chart.evidence = evidence

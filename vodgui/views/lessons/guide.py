@@ -98,7 +98,7 @@ class Guide(QWidget):
         self.guess.setVisible(answered and guess >= 0)
         self.outcome.setVisible(revealed and bool(step.outcome))
         # The answer takes the place of the text and the options, so that it fits on a projector.
-        on_stage = not (step.study or step.has_evidence)
+        on_stage = not (step.game or step.has_evidence)
         self.text.setVisible(not (on_stage or (revealed and step.outcome)))
         self.choices.setVisible(not answered)
         for button in self.group.buttons():

@@ -134,7 +134,7 @@ class LessonsView(View):
                 part.setVisible(shown)
         self.back.setEnabled(self._neighbour(-1) is not None)
         self.on.setEnabled(self._neighbour(1) is not None)
-        self.explore.setEnabled(library.step.study is not None)
+        self.explore.setEnabled(library.step.game is not None)
         self.delete.setEnabled(library.is_own)
         if editing and not self.stage.editing:
             self.editor.boxes["text"].setFocus()
@@ -174,7 +174,7 @@ class LessonsView(View):
             self.turn(1)
         elif self.tally_due:
             self.tallied = True
-        elif not stage.step.study:
+        elif not stage.step.game:
             stage.revealed = True
         elif session.playing:
             session.go(session.length)
@@ -202,7 +202,7 @@ class LessonsView(View):
             "Next": finished,
             "Skip": step.is_played or stage.session.playing,
             "Show votes": self.tally_due,
-            "Play it": step.study,
+            "Play it": step.game,
             "Reveal": True,
         }
         self.go.setText(next(text for text, due in texts.items() if due))
@@ -234,4 +234,4 @@ class LessonsView(View):
             self.wants_view.emit(ViewName.PLAY)
 
     def export(self, kind: Kind) -> Export | None:
-        return self.stage.game.export(kind) if self.library.step.study else None
+        return self.stage.game.export(kind) if self.library.step.game else None

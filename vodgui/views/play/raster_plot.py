@@ -1,5 +1,6 @@
 """The raster as a plot: scroll to zoom, drag to pan, click to move the cursor."""
 
+from collections.abc import Collection
 from typing import Any
 
 import pyqtgraph as pg
@@ -12,6 +13,7 @@ from vod_engine.rules.patterns import label
 from vodgui.core.theme import theme
 from vodgui.views.play.session import Session, Track
 from vodgui.widgets.basics import em
+from vodgui.widgets.dilemma import LIGHT, WASTE
 from vodgui.widgets.plot import CENTRE, RIGHT, Plot, pill, sized, write
 from vodgui.widgets.raster import BAND_HEIGHT, band_rows, full_height, paint_light, paint_raster
 
@@ -65,7 +67,8 @@ class RasterPlot(Plot):
         self.getPlotItem().layout.setContentsMargins(0, 0, 12, 0)
         self.scene().sigMouseClicked.connect(self._click)
         self.length = 0
-        self.plain, self.shaded = False, True
+        self.shaded: Collection[str] | None = None
+        self.plain = False
         """A plain raster has a strip for the light in place of the bands."""
         self.restyle()
 
@@ -114,10 +117,11 @@ class RasterPlot(Plot):
         return self.plain or self.session.undecided
 
     def _split(self, box: QRectF) -> tuple[QRectF, QRectF]:
-        """The players' room, and below it the light's."""
+        """The players' room, between the labels of any changes and the light's strip."""
+        labels = em(self, 0.95) * bool(self.track and self.track.condition.changes)
         strip = min(em(self, 1.1), box.height() / 4) * self._has_light
         light = QRectF(box.left(), box.bottom() - strip, box.width(), strip)
-        return box.adjusted(0, 0, 0, -strip), light
+        return box.adjusted(0, labels, 0, -strip), light
 
     def _has_bands(self, box: QRectF) -> bool:
         """Bands go before their names would collide; the shading still shows the patterns."""
@@ -134,10 +138,13 @@ class RasterPlot(Plot):
             write(painter, box, "Getting ready…" if session.worker.busy else "", "muted", CENTRE)
             return
         rows, light = self._split(box)
-        bands, shaded = self._has_bands(box), self.shaded and not session.undecided
+        bands, shaded = self._has_bands(box), () if session.undecided else self.shaded
         paint_raster(painter, rows, track.timeline, view, session.seen, bands=bands, shaded=shaded)
         if self._has_light:
-            paint_light(painter, light.adjusted(0, 3, 0, -3), track.lit, view, session.seen)
+            layers = {LIGHT: track.lit} | (
+                {WASTE: track.crowded} if "several" in (shaded or ()) else {}
+            )
+            paint_light(painter, light.adjusted(0, 3, 0, -3), layers, view, session.seen)
         scale = box.width() / (view[1] - view[0])
         x = box.left() + (session.round - view[0]) * scale
         if session.seen > session.round:

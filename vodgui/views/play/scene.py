@@ -26,6 +26,8 @@ def caption(track: Track, round: int) -> tuple[str, str]:
     volunteers = np.flatnonzero(actions == VOLUNTEER).tolist()
     if (actions == MISSING).any():
         return "A choice is missing.", ""
+    if len(volunteers) == 1 and track.is_you(volunteers[0]):
+        return "You volunteer.", "All gain."
     if len(volunteers) == 1:
         return f"{track.game.player_name(volunteers[0])} volunteers.", "All gain."
     if volunteers:
@@ -40,16 +42,23 @@ def _short(score: float) -> str:
 
 
 def _seat(
-    painter: QPainter, box: QRectF, font: QFont, track: Track, round: int, seat: int, did: float
+    painter: QPainter,
+    box: QRectF,
+    font: QFont,
+    track: Track,
+    round: int,
+    seat: int,
+    did: float,
+    totals: bool,
 ) -> None:
     """`did` is how far the player has stepped up, from 0 to 1."""
     game, line = track.game, painter.fontMetrics().height()
     strong, wide = seat == track.strong_in(round), box.width() > line * 3.2
-    roomy, named = wide and box.height() > line * 6, box.height() > line * 2.2
+    roomy, named = totals and wide and box.height() > line * 6, box.height() > line * 2.2
     paid = box.height() > line * 3.6 and box.width() > line * 1.5
     volunteers = round > 0 and game.actions[round - 1, seat] == VOLUNTEER
     text_top = box.bottom() - line * (3.5 if roomy else named + 1.2 * paid)
-    height = min((text_top - box.top()) * 0.8, box.width() * 0.85)
+    height = min((text_top - box.top()) * 0.76, box.width() * 0.85)
     feet = QPointF(box.center().x(), text_top - 2 - did * height * 0.2)
     colour = (STRONG if strong else "ink") if volunteers else "faint"
     paint_person(painter, feet, height, did, colour)
@@ -79,12 +88,21 @@ def _seat(
         total = track.scores[round, seat]
         score = number(total, ",.0f")
         widest = f"total {np.abs(track.scores[round]).max():,.0f}"  # so that all are worded alike
-        worded = painter.fontMetrics().horizontalAdvance(widest) < box.width() * 1.2
-        say(text_top + line * 2.4, 1, "muted", "total " * worded + score, _short(total))
+        worded = painter.fontMetrics().horizontalAdvance(widest) < box.width() * 0.9
+        whole = painter.fontMetrics().horizontalAdvance(widest[6:]) < box.width() * 1.3
+        say(
+            text_top + line * 2.4, 1, "muted", "total " * worded + score if whole else _short(total)
+        )
 
 
 def paint_scene(
-    painter: QPainter, box: QRectF, track: Track, round: int, phase: float = 1, name: str = ""
+    painter: QPainter,
+    box: QRectF,
+    track: Track,
+    round: int,
+    phase: float = 1,
+    name: str = "",
+    totals: bool = True,
 ) -> None:
     """`phase` runs from 0 to 1 as the previous round gives way to this one."""
     font, line, game = painter.font(), painter.fontMetrics().height(), track.game
@@ -118,7 +136,7 @@ def paint_scene(
         row, column = divmod(seat, columns)
         place = QRectF(stage.left() + column * width, stage.top() + row * height, width, height)
         did = before[seat] * (1 - phase) + now[seat] * phase
-        _seat(painter, place, font, track, round, seat, did)
+        _seat(painter, place, font, track, round, seat, did, totals)
 
 
 class Scene(Canvas):
@@ -126,7 +144,7 @@ class Scene(Canvas):
         """Of the session's first game, or of the one beside it."""
         super().__init__()
         self.session, self.number = session, number
-        self.shown = 0
+        self.shown, self.totals = 0, True
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self.animation.setEasingCurve(QEasingCurve.Type.OutCubic)
         self.animation.valueChanged.connect(lambda _: self.update())
@@ -155,4 +173,4 @@ class Scene(Canvas):
             names = [f"Game {LETTERS[self.number]}"] * (len(self.session.tracks) > 1)
             names += [f"round {round:,}"] * bool(round)
             name = ", ".join(names) or "before round 1"
-            paint_scene(painter, box, track, round, phase, name[0].upper() + name[1:])
+            paint_scene(painter, box, track, round, phase, name[0].upper() + name[1:], self.totals)

@@ -69,7 +69,8 @@ class Seats(QWidget):
         for place, (player, keys) in enumerate(
             zip(self.seated, key_pairs(len(self.seated)), strict=False)
         ):
-            parts: list[QWidget] = [label(str(player) if crowd else f"Person {player}", "heading")]
+            name = str(player) if crowd else f"Person {player}" if self.seated[1:] else "You"
+            parts: list[QWidget] = [label(name, "heading")]
             for key, (action, text) in zip(keys, ACTIONS.items(), strict=True):
                 # Not the button's own shortcut, whose animated press would give the choice away.
                 self.keys.actions[key] = choose = partial(self.choose, player, action)

@@ -67,6 +67,15 @@ class Track:
         """How many of the first 0, 1, 2… rounds had light."""
         return np.asarray(running_totals(self.light(slice(None))[None])[0])
 
+    @cached_property
+    def crowded(self) -> Array:
+        """How many of them had several volunteers."""
+        return np.asarray(running_totals(((self.game.actions > 0).sum(1) > 1)[None])[0])
+
+    def is_you(self, seat: int) -> bool:
+        people = self.recording.study.people if self.recording else ()
+        return [person.player - 1 for person in people] == [seat]
+
     def light(self, rounds: slice) -> Array:
         """Whether the group got its benefit in each of these rounds."""
         return np.asarray(self.condition.earnings(self.game.actions[rounds], 0)[:, 0] > 0)
@@ -79,7 +88,7 @@ class Track:
         return seat if seat >= 0 else None if self.recording else self.game.strong
 
     def name_of(self, seat: int, round: int) -> str:
-        name = self.game.player_name(seat)
+        name = "You" if self.is_you(seat) else self.game.player_name(seat)
         if seat != self.strong_in(round):
             return name
         return f"{name} (focal)" if self.condition.focal else f"★ {name}"

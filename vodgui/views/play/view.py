@@ -117,11 +117,11 @@ class PlayView(View):
     def add_below_rasters(self, widget: QWidget) -> None:
         cast(QLayout, self.main_picture.layout()).addWidget(widget)
 
-    def show_plainly(self, names: tuple[str, ...], *, shaded: bool) -> None:
+    def show_plainly(self, names: tuple[str, ...], shaded: tuple[str, ...]) -> None:
         """For a lesson: with its own titles, and a strip for the light in place of the bands."""
         self.names = names
-        for raster in self.rasters:
-            raster.plain, raster.shaded = True, shaded
+        for raster, scene in zip(self.rasters, self.scenes, strict=True):
+            raster.plain, raster.shaded, scene.totals = True, shaded, False
         self._show_tracks()
 
     def _click(self, track: int, round: int) -> None:
@@ -171,6 +171,7 @@ class PlayView(View):
             self.observed = observed
             self.details.select("Expected" if observed else "Seats" if seated else "Why")
         self.details.bar.setVisible(not (self.presenting or undecided))
+        self.transport.setVisible(not undecided)
         self.so_far_card.setVisible(self.editable and not undecided)
         # The panel would name the opponents' rule, and it has no say in an imported game.
         if self.uses_panel != (wanted := not (undecided or session.imported)):

@@ -25,7 +25,7 @@ MANUAL = next(
 )
 PAGES = (
     "getting-started", "teaching", "hosting", "research", "sweeps", "replication", "your-data",
-    "fitting", "models", "file-formats", "python-api", "reference", "adding-a-learner",
+    "fitting", "models", "roles", "file-formats", "python-api", "reference", "adding-a-learner",
     "performance", "architecture", "building",
 )  # fmt: skip
 ABOUT = f"""# About VOD Lab

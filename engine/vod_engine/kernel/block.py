@@ -1,6 +1,7 @@
 """The memory of a block of games that are played in step with one another."""
 
 import ctypes
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from vod_engine.studies.setting import Setting
 
 def aligned_zeros(*shape: int) -> npt.NDArray[np.int32]:
     """Rows of WIDTH lanes that start on a cache line, which makes a vector one load, not two."""
-    size = int(np.prod(shape)) * WIDTH
+    size = math.prod(shape) * WIDTH
     spare = np.zeros(size + 16, np.int32)
     skip = -spare.ctypes.data % 64 // 4
     return spare[skip : skip + size].reshape(*shape, WIDTH)

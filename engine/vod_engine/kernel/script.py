@@ -9,6 +9,7 @@ An event is a row of four numbers. It seats a member of the cast, or else gives 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,6 +24,7 @@ OWN = -2
 NEVER = 2**62
 
 
+@lru_cache(maxsize=4)
 def _events(condition: Condition, rounds: int, cells: int) -> Array:
     """In one round the costs rotate first, and then the changes are made in their order."""
     players, every = condition.players, condition.rotate

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.progress import Progress
 from vod_engine.games.payoffs import strong_seat
 from vod_engine.games.tallies import tally_words
+from vod_engine.learners.learner import Learner
 from vod_engine.rules.patterns import TURNS
 from vod_engine.rules.seat import NO_SEAT
 from vod_engine.simulation.cells import Cells as Cells
@@ -19,6 +21,10 @@ from vod_engine.simulation.cells import game_id as game_id
 from vod_engine.simulation.scores import game_rounds
 from vod_engine.simulation.threads import all_cores, game_threads, in_order, stop_flag
 from vod_engine.studies.changes import Newcomer
+from vod_engine.studies.setting import Setting
+
+if TYPE_CHECKING:
+    from vod_engine.kernel.block import SeatPlan
 
 # About 20 ms of work, so that a task is cheap to hand out and quick to abandon.
 DECISIONS_A_TASK = 6_000_000
@@ -48,8 +54,16 @@ def _first_cache_bytes() -> int:
 
 
 def _chunks_a_block(chunk_bytes: int) -> int:
-    fewest = np.clip(SECOND_CACHE_BYTES // chunk_bytes, 1, FEW_CHUNKS)
-    return int(np.clip(_first_cache_bytes() // chunk_bytes, fewest, MAX_CHUNKS))
+    fewest = min(max(SECOND_CACHE_BYTES // chunk_bytes, 1), FEW_CHUNKS)
+    return min(max(_first_cache_bytes() // chunk_bytes, fewest), MAX_CHUNKS)
+
+
+@lru_cache(maxsize=256)
+def _plan(setting: Setting, learner: Learner, players: int, size: int, several: str) -> "SeatPlan":
+    """A search makes thousands of small calls. The `learner` is another one after an edit."""
+    from vod_engine.kernel.block import SeatPlan
+
+    return SeatPlan(setting, players, size, several=several)
 
 
 def play_cells(
@@ -109,8 +123,9 @@ class _Job:
         self, cells: Cells, seed: int, games: int, lengths: Sequence[Sequence[int]], skipped: int,
         decisions: int, keep_actions: bool, tally: bool,
     ) -> None:  # fmt: skip
-        from vod_engine.kernel.block import SeatPlan, Work
+        from vod_engine.kernel.block import Work
         from vod_engine.kernel.script import strong_words, write_script
+        from vod_engine.kernel.steps import WORTH_TAILORING
 
         self.cells, self.condition = cells, cells.treated[0]
         condition, players = self.condition, len(cells.seats)
@@ -126,8 +141,8 @@ class _Job:
             each.replace(**{name: each.values[name] for name in own}) if each.drawn else each
             for each, own in zip(cast, varied, strict=True)
         ]
-        plan_of = {s: SeatPlan(s, players, decisions, several=condition.several) for s in set(cast)}
-        self.plans = [plan_of[setting] for setting in cast]
+        size = WORTH_TAILORING * (decisions >= WORTH_TAILORING)
+        self.plans = [_plan(each, each.learner, players, size, condition.several) for each in cast]
         focal = np.resize([each.focal for each in cells.treated], len(cells.ids))
         inputs = [
             plan.inputs(seat, cells.benefit, cells.costs, own, focal)

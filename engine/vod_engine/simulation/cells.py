@@ -56,6 +56,8 @@ class Cells:
         return replace(cells, ids=cells.ids + first_game)
 
     def _take(self, places: Array, conditions: Sequence[Condition]) -> "Cells":
+        if len(places) == len(self.ids):
+            return replace(self, conditions=conditions)
         varied = [{name: own[places] for name, own in seat.items()} for seat in self.varied]
         taken = self.benefit[places], self.costs[places], self.ids[places]
         return Cells(self.seats, *taken, varied, conditions, self.protocol)

@@ -14,7 +14,7 @@ STUDY = "org.vod-lab.study"
 UNUSED_MODULES = [
     "IPython", "OpenGL", "PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._webp",
     "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "_pytest", "dask", "distributed",
-    "hypothesis", "mypy", "openpyxl", "pytest", "scipy", "setuptools", "playwright", "tkinter", "yaml",
+    "hypothesis", "mypy", "openpyxl", "pytest", "setuptools", "playwright", "tkinter", "yaml",
 ]
 # Qt's hooks take every plug-in, and with them toolkits that the app never loads.
 UNUSED_FILES = re.compile(

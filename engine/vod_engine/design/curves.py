@@ -144,10 +144,12 @@ def _pilots(study: Study, sides: tuple[Side, Side]) -> dict[str, tuple[Side, Sid
     return {name: own for name, own in found.items() if own}
 
 
-def _pool_size(study: Study) -> int:
+def _pool_size(study: Study, is_own: bool) -> int:
     rounds = max(map(max, study.lengths))
     work = sum(rounds + seat.rows(study.players) // 8 for seat in study.seats)
-    return int(np.clip(DECISIONS_A_SIDE // work, FEWEST_GAMES, SURE_GAMES))
+    return int(
+        np.clip(DECISIONS_A_SIDE // (work if is_own else 4 * work), FEWEST_GAMES, SURE_GAMES)
+    )
 
 
 def power(
@@ -182,7 +184,7 @@ def power(
     found = Power(study, sides, name, spans[0] if spans else Span(), [])
     people = {title: (study, own) for title, own in _pilots(study, sides).items()}
     rivals = {} if sides[0].data else rival_studies(study)
-    models = {t: (s.replace(games=_pool_size(s)), sides) for t, s in rivals.items()}
+    models = {t: (s.replace(games=_pool_size(s, s is study)), sides) for t, s in rivals.items()}
     sources = [*models.items(), *people.items()]
     for title, (own, pair) in sorted(sources, key=lambda s: s[0] != study.design.get("pilot")):
         a, b = (

@@ -67,6 +67,11 @@ def try_in(scratch: Path) -> None:
         "the import found turn-taking",
     )
     require((home / "class" / "lni.xlsx").exists(), "it wrote a workbook")
+    question = "--between", "symmetric,asymmetric-2", "--measure", "solitary", "--also", "none"
+    call("vod", "power", "--preset", "CX.1983", *question, "--out", "power")
+    require("1000,1.0," in (home / "power" / "power.csv").read_text("utf-8"), "SciPy's tests ran")
+    call("vod", "predict", "class.csv", "--model", "ewa", "--tremble", "fit", "--out", "predict")
+    require((home / "predict" / "scores.csv").exists(), "it predicted the choices")
     require(any((home / "cache").rglob("fontlist*")), "matplotlib kept its list of fonts")
     before = compiled()
     call("VOD Lab", "--self-test", "second", folder=home / "elsewhere")

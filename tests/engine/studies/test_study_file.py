@@ -1,5 +1,7 @@
 import copy
 import tomllib
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +13,11 @@ from hypothesis import strategies as st
 from vod_engine import InputError, Setting, Study, load_study, play, run, save_study
 from vod_engine.base.files import write_text
 from vod_engine.base.tables import write_csv
+from vod_engine.design import contrast
+from vod_engine.design.curves import rival_studies
+from vod_engine.design.question import usual_question
 from vod_engine.studies.study_file import study_from_table, study_text
+from vod_engine.sweep import study_grid
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
 FULL = FIXTURES / "study.toml"
@@ -76,6 +82,9 @@ def test_a_bad_study_names_the_field_and_the_fix(tmp_path, text, message):
         load_study(tmp_path / "bad.toml")
 
 
+TREATED = FULL.parents[1] / "format-2" / "treatments" / "study.toml"
+
+
 def places(node):
     for key in list(node) if isinstance(node, dict) else range(len(node)):
         yield node, key
@@ -94,7 +103,8 @@ VALUES = (
 @settings(max_examples=1500)
 @given(st.data())
 def test_any_damaged_study_gives_a_result_or_a_message(data):
-    table = copy.deepcopy(tomllib.loads(FULL.read_text("utf-8")))
+    path = data.draw(st.sampled_from([FULL, TREATED]))
+    table = copy.deepcopy(tomllib.loads(path.read_text("utf-8")))
     node, key = data.draw(st.sampled_from(list(places(table))))
     if data.draw(st.integers(0, 4)):
         node[key] = data.draw(VALUES)
@@ -106,9 +116,21 @@ def test_any_damaged_study_gives_a_result_or_a_message(data):
         assert str(error).endswith((".", "?", "1"))  # noqa: PT017
     else:
         assert study_text(study_from_table(tomllib.loads(study_text(study)))) == study_text(study)
-        assert (
-            len(run(study.replace(games=2, rounds=None, forks=())).fit) == len(study.conditions) + 1
-        )
+        plain = [replace(each, changes=()) for each in study.conditions]
+        brief = study.replace(games=2, rounds=None, forks=(), conditions=plain)
+        assert len(run(brief).fit) == len(study.conditions) + 1
+        with suppress(InputError):
+            brief = study.replace(games=2, rounds=24) if path == TREATED else brief
+            assert study_grid(brief).figure_names
+            assert rival_studies(usual_question(brief))
+            assert contrast(brief).rows
+
+
+def test_stored_treatments_keep_their_games():
+    stored = pd.read_csv(TREATED.with_name("games.csv"))
+    pd.testing.assert_frame_equal(
+        run(load_study(TREATED)).games[list(stored)], stored, check_dtype=False
+    )
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):

@@ -25,11 +25,12 @@ from vodgui.core.commands import Command
 ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 1200))
 TEXTS = [
     "", "0", "1", "2", "3", "7", "12", "40", "0.3", "0.99", "-1", "nan", "1e9", "<b>", "10, 50, 50",
-    "5 5",
+    "5 5", "0.2..0.6", "5-20", "31-",
     "0.1 to 0.5 in 3", "1, 2", "rmse < 30", "1112312123", "12-12*12", "round",
 ]  # fmt: skip
 TABLES = ["Round\tA\tB\tC\n1\tC\tD\tD\n2\tD\t\tC\n3\tD\tC\tD\n4\tC\tD\tD\n", "a,b\n1,2\n2,1\n", "x"]
 STUDIES = Path(__file__).parents[2] / "fixtures" / "format-1"
+TREATED = STUDIES.with_name("format-2") / "treatments" / "study.toml"
 # Each has a test of its own, and would take most of this one's time.
 SLOW = {"replicate", "theme", "present", "quit"}
 COMMANDS = {command.name.lower(): command for command in Command}
@@ -60,7 +61,12 @@ def command(user, dice, folder):
     if name == "open":
         user.paths.append(
             dice.choice(
-                [STUDIES / "study.toml", STUDIES / "game" / "study.toml", folder / "out.toml"]
+                [
+                    STUDIES / "study.toml",
+                    TREATED,
+                    STUDIES / "game" / "study.toml",
+                    folder / "out.toml",
+                ]
             )
         )
     elif name == "import":

@@ -15,8 +15,8 @@ from vod_engine.base.errors import InputError, counted
 from vod_engine.base.names import free_name
 from vod_engine.base.parameters import Parameter
 from vod_engine.classroom.paper import paper_games
-from vod_engine.classroom.plan import ROUNDS, Plan
-from vod_engine.games.game import Condition
+from vod_engine.classroom.plan import ROUNDS, Plan, usual_rounds
+from vod_engine.games.game import Condition, thesis_conditions
 from vodgui.core import dialogs
 from vodgui.core.document import Document
 from vodgui.core.worker import Worker
@@ -49,14 +49,22 @@ class PaperDialog(QDialog):
         """With the conditions and rounds of `plan`, or else the study's conditions."""
         dialog = window.findChild(cls) or cls(window, document)
         if not dialog.has_typing:
-            dialog.lay_out(plan or replace(dialog.plan, conditions=document.study.conditions))
+            conditions = document.study.conditions
+            rounds = max(
+                dialog.plan.rounds, usual_rounds(conditions) * any(c.changes for c in conditions)
+            )
+            try:
+                dialog.lay_out(plan or replace(dialog.plan, conditions=conditions, rounds=rounds))
+            except InputError as error:
+                document.complain(error)
+                return
         dialog.show()
         dialog.raise_()
 
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
         self.setWindowTitle("Play on paper")
-        self.document, self.plan = document, Plan(document.study.conditions)
+        self.document, self.plan = document, Plan(thesis_conditions())
         self.group_count = int(GROUPS.default)
         self.worker = Worker(self, self._complain)
         self.groups, self.rounds = Entry("Groups", self._resize), Entry("Rounds", self._resize)
@@ -113,12 +121,13 @@ class PaperDialog(QDialog):
                 int(replace(size, low=max(used, 1)).check(entry.text()))
                 for (size, entry), used in typed
             )
+            plan = replace(self.plan, rounds=rounds)
         except InputError as error:
             self._complain(error)
             self.lay_out(self.plan)
             return False
         self.group_count = groups
-        self.lay_out(replace(self.plan, rounds=rounds))
+        self.lay_out(plan)
         self._say("")
         return True
 

@@ -43,6 +43,7 @@ class Ascent:
             )
             for places, steps, particles, rise in HEATS
         ]  # fmt: skip
+        self.fold_steps = FOLD_STEPS * more**2
         self.entrants: list[Climber] = []
         self.field: list[Climber] = []
         self.folds: list[Climber] = []
@@ -51,7 +52,7 @@ class Ascent:
     @property
     def work(self) -> int:
         """In particles of a step."""
-        folds = (len(self.aims) - 1) * FOLD_STEPS * self.heats[-2][2]
+        folds = (len(self.aims) - 1) * self.fold_steps * self.heats[-2][2]
         return int(folds + sum(places * steps * size for places, steps, size, _ in self.heats))
 
     def leaders(self) -> list[Climber]:
@@ -102,7 +103,7 @@ class Ascent:
             best = int(np.argmin(losses))
             climber.shape, climber.point, climber.loss = others[best], moved[best][0], losses[best]
             if climber.shape.reals != old.reals:
-                climber.curvature, climber.trail = np.zeros((0, 0)), ()
+                climber.slopes, climber.trail = None, ()
 
     def run(self, spread_out: Map) -> Iterator[int]:
         """Yields the work done by each small step."""
@@ -122,6 +123,6 @@ class Ascent:
         best, (_, _, particles, rise) = self.leaders()[0], self.heats[-2]
         for aim in self.aims[1:]:
             self.folds.append(climber := replace(best, aim=aim, trail=()))
-            for step in range(FOLD_STEPS):
+            for step in range(self.fold_steps):
                 climber.step(self._scorer(spread_out, particles, self.generation + 1 + step), rise)
                 yield particles

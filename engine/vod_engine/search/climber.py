@@ -1,17 +1,17 @@
 """Climbs one peak of the likelihood in few steps, since each score may take many particles.
 
-Every player's choices give their own slope, and the slopes' products approximate the curvature
-(the method of Berndt, Hall, Hall and Hausman). So a Newton step needs only two scores an axis.
-They are taken well apart, where neither the particles' noise nor a jump in the rules misleads.
+The scores of a slope are taken well apart, where neither the particles' noise nor a jump in the
+rules misleads.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.search.judge import Aim, Scores
+from vod_engine.search.slopes import Slopes, bounded_step
 from vod_engine.search.space import Shape
 
 # In the unit cube, the furthest that the scores of a slope lie from the point.
@@ -32,8 +32,8 @@ class Climber:
     shape: Shape
     point: Array
     loss: float = np.inf
-    curvature: Array = field(default_factory=lambda: np.zeros((0, 0)))
-    """Of the loss, at the last step."""
+    slopes: Slopes | None = None
+    """At its last step."""
     trail: tuple[Array, ...] = ()
     """Its last few points."""
 
@@ -45,32 +45,11 @@ class Climber:
     def _probes(self, rise: float) -> tuple[Array, Array]:
         """Pairs of opposite points, at which the loss should be about `rise` higher."""
         room = np.clip(np.minimum(self.point, 1 - self.point), NEAR_A_WALL, WIDEST)
-        known = self.curvature / (2 * rise) if len(self.curvature) else 0
+        known = self.slopes.curvature / (2 * rise) if self.slopes else 0
         steps = _root(known + np.diag(room**-2))
         return (self.point + steps).clip(0, 1), (self.point - steps).clip(0, 1)
 
-    def _model(self, scores: Scores, spans: Array) -> tuple[Array, Array]:
-        """The slope and the curvature, from scores at the point and then at its probes."""
-        aim, axes, inverse = self.aim, len(spans), np.linalg.pinv(spans)
-        losses = scores.losses[:, aim.kept].reshape(len(scores.losses), -1)
-        changes = losses[1 : axes + 1] - losses[axes + 1 :]
-        slope, changes = changes.sum(axis=1), changes - changes.mean(axis=1, keepdims=True)
-        products = changes @ changes.T
-        # People differ more than a model allows, which inflates the products. The probes say how
-        # much.
-        totals = losses.sum(axis=1)
-        measured = 4 * (totals[1:].sum() - 2 * axes * totals[0])
-        products *= np.clip(measured / max(np.trace(products), 1e-9), 0.1, 1)
-        if aim.weight:
-            gaps = (scores.played[:, 0] - aim.goal.figures)[:, ~np.isnan(aim.goal.figures)]
-            moves, weight = gaps[1 : axes + 1] - gaps[axes + 1 :], 2 * aim.weight / gaps.shape[1]
-            slope += weight * moves @ gaps[0]
-            products += weight * moves @ moves.T
-        return inverse @ slope, inverse @ products @ inverse.T
-
     def step(self, score: Score, rise: float) -> None:
-        from scipy.optimize import lsq_linear
-
         point = self.point
         if not len(point):
             self.loss = float(self.aim.loss(score(self.shape, point[None]))[0])
@@ -78,14 +57,12 @@ class Climber:
         ahead, behind = self._probes(rise)
         probed = np.vstack([point, ahead, behind])
         scores = score(self.shape, probed)
-        slope, self.curvature = self._model(scores, ahead - behind)
-        # Damped, so that a direction in which the loss is flat does not take the step over.
+        self.slopes = slopes = Slopes.of(self.aim, scores, ahead - behind)
         moves = []
         for stride in STRIDES:
-            damping = np.linalg.norm(slope) * 0.05 / stride**2 + 1
-            root = np.linalg.cholesky(self.curvature / stride + damping * np.eye(len(point)))
-            wanted = -np.linalg.solve(root, slope)
-            moves.append(lsq_linear(root.T, wanted, (-point, 1 - point), "bvls").x)
+            # Damped, so that a direction in which the loss is flat does not take the step over.
+            damping = (np.linalg.norm(slopes.total) * 0.05 / stride**2 + 1) * np.eye(len(point))
+            moves.append(bounded_step(slopes.curvature / stride + damping, slopes.total, point))
         tried = (point + np.array(moves)).clip(0, 1)
         losses = self.aim.loss(Scores.joined([score(self.shape, tried), scores]))
         tried = np.vstack([tried, probed])

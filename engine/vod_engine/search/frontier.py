@@ -46,8 +46,8 @@ class Frontier:
         moves = [sign * length * ridges for sign in (1, -1) for length in errors]
         return np.asarray((self.best + np.vstack(moves)).clip(0, 1))
 
-    def propose(self, tries: int) -> Array:
-        """For each end, variations on the points that promise to reach furthest."""
+    def propose(self, tries: int) -> tuple[Array, Array]:
+        """For each end, variations on the points that promise to reach furthest, and its axis."""
         dice, offsets, excess = self.dice, self.offsets, self.excess.clip(0.4)
         reach = np.hstack([offsets, -offsets]).T / np.sqrt(excess) / np.sqrt(excess.clip(1))
         leading = np.argsort(-reach, axis=1, kind="stable")[:, :PARENTS]
@@ -66,4 +66,4 @@ class Frontier:
         gaps *= np.where((gaps * outward).sum(axis=1, keepdims=True) < 0, -1, 1)
         size = np.abs(offsets[parents] * outward).sum(axis=1, keepdims=True) + 0.002
         steps = np.where(dice.random(each) < 0.7, gaps, outward * size * 2)
-        return self._points(onward + steps * 10 ** dice.uniform(-1.2, 0, each))
+        return self._points(onward + steps * 10 ** dice.uniform(-1.2, 0, each)), ends % self.axes

@@ -130,8 +130,8 @@ def search(
                 setting = leader.shape.at(leader.point)
                 on_update(Update(told, race.generations, setting, max(leader.distance, 0)))
         leaders, survey = race.leaders(), Survey(judge, aims[0], space, hidden)
-        curvature = race.leaders()[0].curvature if isinstance(race, Ascent) else None
-        for _ in survey.run(spread_out, leaders[0], race.entrants, curvature) if intervals else ():
+        slopes = race.leaders()[0].slopes if isinstance(race, Ascent) else None
+        for _ in survey.run(spread_out, leaders[0], race.entrants, slopes) if intervals else ():
             report(done := min(done + SURVEY_SHARE / survey.steps, 1))
     settings = tuple(each.shape.at(each.point) for each in leaders)
     trembles = tuple(judge.tremble_at(each.point) for each in leaders if options.by_choices)

@@ -48,7 +48,7 @@ class Margins:
     def _score(self, shape: Shape, points: Array) -> tuple[Scores, Array]:
         bench, losses = self.judge.bench, self.judge.losses(shape, points, self.particles, STREAM)
         if not self.aim.weight:
-            return Scores(losses, np.zeros(0)), np.zeros(0)
+            return Scores(losses, np.zeros((len(points), 0))), np.zeros(0)
         counts = bench.counts(shape, points, self.games, STREAM)
         rounds = game_rounds(self.study.lengths, self.games)
         pulls = influences(counts, rounds, self.study.protocol, bench.spread)
@@ -86,7 +86,7 @@ class Margins:
         linked = len(names) >= FEWEST_SESSIONS and self.judge.data.recurring
         return np.asarray(number[:, None] == np.arange(len(names) if linked else 0))
 
-    def excess(self, shape: Shape, points: Array) -> Array:
+    def excess(self, shape: Shape, points: Array) -> tuple[Array, Scores]:
         """By point, its extra loss as a share of what chance explains. Up to 1 is inside."""
         aim, (scores, pulls) = self.aim, self._score(shape, points)
         by_game = (scores.losses - self.best.losses).sum(axis=-1)
@@ -107,4 +107,4 @@ class Margins:
         if self.judge.data:
             widths += [half_width(by_game), half_width(by_game @ self._sessions)]
         margin = np.nanmax([NORMAL * np.sqrt(variance), *widths], axis=0) / 2
-        return np.asarray((aim.loss(scores) - aim.loss(self.best)) / np.maximum(margin, 1e-9))
+        return (aim.loss(scores) - aim.loss(self.best)) / np.maximum(margin, 1e-9), scores

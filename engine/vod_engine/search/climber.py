@@ -16,7 +16,7 @@ from vod_engine.search.space import Shape
 
 # In the unit cube, the furthest that the scores of a slope lie from the point.
 WIDEST, NEAR_A_WALL = 0.15, 0.04
-STRIDES, LEAPS = (0.15, 0.5, 1, 2, 4, 10), np.array([[0.5], [1.5]])
+STRIDES, SHORT_STRIDES, LEAPS, CORRECTIONS = (0.15, 0.5, 1, 2.5, 8), 2, (1.0,), 2
 Score = Callable[[Shape, Array], Scores]
 
 
@@ -63,14 +63,16 @@ class Climber:
             # Damped, so that a direction in which the loss is flat does not take the step over.
             damping = (np.linalg.norm(slopes.total) * 0.05 / stride**2 + 1) * np.eye(len(point))
             moves.append(bounded_step(slopes.curvature / stride + damping, slopes.total, point))
+        # Newton steps zigzag along a bent ridge, whose line their trail shows.
+        moves += [leap * (point - self.trail[0]) for leap in LEAPS if self.trail]
         tried = (point + np.array(moves)).clip(0, 1)
-        losses = self.aim.loss(Scores.joined([score(self.shape, tried), scores]))
-        tried = np.vstack([tried, probed])
-        if self.trail:
-            # Newton steps zigzag along a bent ridge, whose line their trail shows.
-            best = tried[losses.argmin()]
-            leaps = (best + LEAPS * (best - self.trail[0])).clip(0, 1)
-            tried = np.vstack([tried, leaps])
-            losses = np.append(losses, self.aim.loss(score(self.shape, leaps)))
-        self.point, self.loss = tried[losses.argmin()], float(losses.min())
+        points, found, here = [probed, tried], [scores, score(self.shape, tried)], scores.of([0])
+        # A long move leaves the ridge, so it is led back before it is judged.
+        bold, theirs = tried[SHORT_STRIDES:], found[-1].of(slice(SHORT_STRIDES, None))
+        kept = np.abs(bold - point).argmax(axis=1)
+        for _ in range(CORRECTIONS):
+            points.append(bold := slopes.corrected(bold, kept, theirs, here))
+            found.append(theirs := score(self.shape, bold))
+        losses = self.aim.loss(Scores.joined(found))
+        self.point, self.loss = np.vstack(points)[losses.argmin()], float(losses.min())
         self.trail = (*self.trail[-1:], point)

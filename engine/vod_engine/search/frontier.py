@@ -27,12 +27,12 @@ class Frontier:
     def _points(self, offsets: Array) -> Array:
         return to_places((to_shares(self.best) + offsets).clip(0, 1))
 
-    def ends(self, limit: float) -> Array:
+    def ends(self, limit: float, stretch: float = 1) -> Array:
         """The points that reach furthest along each axis. Those outside, up to `limit`, count too.
 
         The excess grows about in step with the distance, so such a point is drawn back by it.
         """
-        reached = (self.offsets / self.excess.clip(1)[:, None])[self.excess <= limit]
+        reached = (stretch * self.offsets / self.excess.clip(1)[:, None])[self.excess <= limit]
         return self._points(reached[[0, *reached.argmin(axis=0), *reached.argmax(axis=0)]])
 
     def along_axes(self, lengths: Array) -> Array:

@@ -31,6 +31,9 @@ class Scores:
     played: Array
     """As from `Bench.play`."""
 
+    def of(self, points: slice | list[int]) -> "Scores":
+        return Scores(self.losses[points], self.played[points])
+
     @classmethod
     def joined(cls, parts: Sequence["Scores"]) -> "Scores":
         losses, played = zip(*((each.losses, each.played) for each in parts), strict=True)

@@ -25,9 +25,9 @@ FIGURES, EXACT, WITH_PARTICLES = (20, 10), (12, 6), (5, 2)
 # A try is corrected again if the last correction left at most this share of its excess.
 CORRECTIONS, GAIN = 3, 0.8
 PARTICLES, POINTS_A_TASK = 192, 128
-# A point that is outside by up to this much says roughly where the end lies. With few tries, more
-# has to be made of each.
-COUNTED, COUNTED_WITH_PARTICLES = 1.3, 2.0
+# How far outside a point may be and still say where an end lies, and how much the reach is then
+# stretched. The few tries that particles allow fall short of the ends, as `vod recover` shows.
+COUNTED, COUNTED_WITH_PARTICLES = (1.3, 1.0), (2.0, 1.15)
 
 
 class Entrant(Protocol):
@@ -98,7 +98,7 @@ class Survey:
         if frontier.axes:
             yield from self._explore(judged, frontier, slopes, margins.best)
         seen: dict[Parameter, set[Value]] = {}
-        for point in frontier.ends(COUNTED_WITH_PARTICLES if self.hidden else COUNTED):
+        for point in frontier.ends(*(COUNTED_WITH_PARTICLES if self.hidden else COUNTED)):
             self._note(seen, shape, point)
         # Other shapes may suit the best point too, or the ends.
         inside = frontier.ends(1)[: 1 if self.hidden else None]

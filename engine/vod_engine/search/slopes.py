@@ -14,7 +14,7 @@ from vod_engine.search.judge import Aim, Scores
 
 
 def _parts(aim: Aim, scores: Scores) -> tuple[Array, Array]:
-    """By point, each player's loss, and the gaps whose squares add up to twice the figures' loss."""
+    """By point, each player's loss, and gaps whose squares sum to twice the figures' loss."""
     losses = scores.losses[:, aim.kept].reshape(len(scores.losses), -1)
     if not aim.weight:
         return losses, losses[:, :0]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter, QPen
 
 from vod_engine.comparison.palette import EXPERIMENT_COLOUR, pattern_colour
@@ -66,7 +66,7 @@ class LniBars(Canvas):
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(em(self, sum(map(_room, self.panels))), em(self, 7))
+        return QSize(em(self, sum(map(_room, self.panels))), em(self, 6))
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         line = em(self)
@@ -114,14 +114,15 @@ class LniBars(Canvas):
             middle, place = box.left() + (along + 0.5) * slot, panel.patterns.index(pattern)
             rule = QRectF(middle - slot * 0.4, box.bottom() + 2, slot * 0.8, 3)
             pill(painter, rule, theme.colour(pattern_colour(pattern)), 1.5)
-            painter.setPen(theme.colour("muted"))
             name = SHORT.get(pattern, label(pattern)) if narrow else label(pattern)
-            under = QRectF(middle - slot, box.bottom() + 6, 2 * slot, line * 2)
-            painter.drawText(under, Qt.AlignmentFlag.AlignHCenter, name.replace(" ", "\n", 1))
+            for depth, word in enumerate(name.split(" ", 1)):
+                top = box.bottom() + 6 + depth * line * 0.8
+                under = QRectF(middle - slot * 0.47, top, slot * 0.94, line * 0.8)
+                write(painter, under, word, "muted", CENTRE, shrink=True)
             for rank, bars in enumerate(panel.series):
                 x = middle + (rank - (len(panel.series) - 1) / 2) * width
-                top = QPointF(x - width / 2 + 0.5, height(bars.values[place]))
-                bar = QRectF(top, QPointF(x + width / 2 - 0.5, box.bottom()))
+                corner = QPointF(x - width / 2 + 0.5, height(bars.values[place]))
+                bar = QRectF(corner, QPointF(x + width / 2 - 0.5, box.bottom()))
                 painter.fillRect(bar, theme.colour(bars.colour))
                 low, high = bars.interval[:, place]
                 if np.isfinite(low):

@@ -44,9 +44,10 @@ class Field(QWidget):
         super().__init__()
         self.help = help
         self.caption = caption = label(title)
-        caption.setFixedWidth(max(em(self, LABEL_WIDTH), caption.sizeHint().width()))
+        # Captions line up, except in a row that would not fit otherwise.
+        caption.setMaximumWidth(max(em(self, LABEL_WIDTH), caption.sizeHint().width()))
         caption.setToolTip(tip(help))
-        self.setLayout(row(caption, (controls[0], 1), *controls[1:], spacing=6))
+        self.setLayout(row((caption, 100), (controls[0], 1), *controls[1:], spacing=6))
         for widget in (self, *controls):
             widget.setAccessibleDescription(help)
             widget.installEventFilter(self)
@@ -119,7 +120,9 @@ class ParameterField(Field):
             self.entry.put("" if self.unset and not value else text)
         if self.slider is not None and self.entry is not None:
             self.slider.setVisible(not drawn)
-            self.entry.setFixedWidth(em(self.entry, 7.5 if drawn else 3.3))
+            needed = self.entry.fontMetrics().horizontalAdvance(self.entry.text()) + 16
+            usual = em(self.entry, 7.5 if drawn else 3.3)
+            self.entry.setFixedWidth(min(max(usual, needed), usual + em(self.entry, 1.2)))
             if not isinstance(value, tuple):
                 low, high = parameter.span
                 self.slider.put(round(min(max(float(value), low), high) / self.step))

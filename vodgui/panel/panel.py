@@ -31,7 +31,7 @@ class SettingPanel(QFrame):
         parts = self.players, column(self.game, more, spacing=3), STRETCH
         self.form = framed(column(*parts, margin=12, spacing=10))
         self.setLayout(column((scrolled(self.form), 1), self.help, spacing=0))
-        self.setFixedWidth(em(self, 16) + MARGINS)
+        self.setFixedWidth(em(self, 16.4) + MARGINS)
         document.changed.connect(self._refresh)
         self._refresh()
 

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -28,6 +28,7 @@ from vodgui.core.theme import theme
 from vodgui.core.worker import Worker
 
 STRETCH = None
+ARROW_AND_PADDING = 34
 Box = TypeVar("Box", bound=QBoxLayout)
 Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -167,6 +168,7 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._entries: list[tuple[str, object]] = []
+        self.currentIndexChanged.connect(self.updateGeometry)
         self.activated.connect(lambda index: picked(self._entries[index][1]))
 
     def offer(self, entries: Iterable[tuple[str, object]], current: object = ...) -> None:
@@ -185,6 +187,13 @@ class Choice(QComboBox):
     @property
     def value(self) -> object:
         return self._entries[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def minimumSizeHint(self) -> QSize:
+        """A short entry gives way before its row does."""
+        usual, policy = super().minimumSizeHint(), self.sizeAdjustPolicy()
+        fitted = policy == QComboBox.SizeAdjustPolicy.AdjustToContents
+        needed = self.fontMetrics().horizontalAdvance(self.currentText()) + ARROW_AND_PADDING
+        return usual if fitted else usual.boundedTo(QSize(needed, usual.height()))
 
     def fitted(self) -> "Choice":
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)

@@ -29,7 +29,8 @@ Columns = Mapping[str, Sequence[Any] | Array]
 Index = QModelIndex | QPersistentModelIndex
 DISPLAY, ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
 ROOT = QModelIndex()
-MEASURED_ROWS = 8
+MEASURED_ROWS, SHORT = 8, 32
+"""A short table measures every row."""
 MARK = "▾ "
 MAX_COPIED_ROWS = 2000
 
@@ -145,7 +146,8 @@ class Table(QTableView):
 
     def _fit_columns(self) -> None:
         model, metrics = self.source, self.fontMetrics()
-        rows = np.linspace(0, len(model.order) - 1, min(len(model.order), MEASURED_ROWS), dtype=int)
+        count = len(model.order)
+        rows = np.linspace(0, count - 1, count if count <= SHORT else MEASURED_ROWS, dtype=int)
         widths = []
         for column in range(len(model.names)):
             longest = max((model.text(row, column) for row in rows.tolist()), key=len, default="")

@@ -48,7 +48,7 @@ class Debrief(QWidget):
         self.worker = Worker(self, document.complain)
         self._asked: object = None
         self.model = Choice("Model beside the class", lambda _: self.follow(self.results))
-        self.model.setFixedWidth(em(self, 11))
+        self.model.setMinimumContentsLength(20)
         self.note = squeezable(label(style="muted", wrap=True))
         self.keep = Button("Keep in this study", self._keep)
         self.fit = Button("Fit a model to this class", self._fit, "target", primary=True)
@@ -56,6 +56,7 @@ class Debrief(QWidget):
         self.bars, self.legend = LniBars(), Legend()
         self.chart = card((scrolled(self.bars, sideways=True), 1), self.legend)
         copyable(self.chart, "LNI of the class, 2016 and a model")
+        self.chart.setMinimumHeight(em(self, 10))
         self.wall, self.scores = Wall(clickable=True), Table("Scores")
         self.lni_table = Table("LNI", left=2)
         own = {

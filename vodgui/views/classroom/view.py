@@ -23,7 +23,7 @@ from vodgui.views.classroom.steering import Steering
 from vodgui.views.classroom.wall import Wall
 from vodgui.views.classroom.welcome import ServerDialog, Welcome, translate
 from vodgui.views.view import View
-from vodgui.widgets.basics import STRETCH, card, column, em, framed, row, scrolled
+from vodgui.widgets.basics import STRETCH, card, column, em, framed, row, scrolled, squeezable
 
 END_EARLY = "End every game now? The rounds played so far are kept."
 
@@ -49,7 +49,7 @@ class ClassView(View):
         )
         self.details, self.main_picture = self.debrief.details, self.welcome
         self.welcome.setAccessibleName("Class")
-        self.pages = QStackedWidget()
+        self.pages = squeezable(QStackedWidget())  # or the hidden debrief would widen the lobby
         for page in (self.welcome, self.lobby, self.live, self.debrief):
             self.pages.addWidget(page)
         parts = self.form, self.network, (self.roster, 1000), STRETCH

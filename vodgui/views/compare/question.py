@@ -36,6 +36,8 @@ class QuestionPage(QWidget):
         self.asked: Study | None = None
         self.worker = Worker(self, self._failed)
         self.a, self.b = (Choice(name, self._pick_sides) for name in ("Condition A", "Condition B"))
+        for side in (self.a, self.b):
+            side.setMinimumContentsLength(12)
         self.measure = Choice("Measure", lambda name: self._set(measure=name))
         self.during = Entry("Rounds to measure", self._enter_rounds)
         self.during.setToolTip(tip("Such as 31-60, 31- or all"))

@@ -19,6 +19,7 @@ from vodgui.core.document import Document
 from vodgui.core.exports import Export, Kind, panels_export, shown_table_export, table_export
 from vodgui.games.bars import LniBars, panel_columns
 from vodgui.games.tabs import GameTabs
+from vodgui.panel.panel import MARGINS
 from vodgui.views.data.handed_in import HandedInCard
 from vodgui.views.data.importer import Importer
 from vodgui.views.data.question import Question
@@ -90,7 +91,7 @@ class DataView(View):
         self.side = side = framed(
             column((scrolled(form), 1), row(self.use, margin=12), spacing=0), "panel"
         )
-        side.setFixedWidth(em(self, 17.6))
+        side.setFixedWidth(em(self, 16) + MARGINS)
         self.sets = Choice("Set of games", importer.pick)
         self.sets.setFixedWidth(em(self, 14))
         self.remove = Button("Remove", self._remove)
@@ -110,6 +111,7 @@ class DataView(View):
             (scrolled(self.bars, sideways=True), 1),
             self.legend,
         )
+        self.main_picture.setMinimumHeight(em(self, 13))
         copyable(self.main_picture, "LNI of the imported games")
         self.lni_table, self.preview = (
             Table("LNI", left=2),
@@ -208,7 +210,7 @@ class DataView(View):
     def _show_reading(self) -> None:
         reading = self.importer.reading
         data, problem = reading.data, reading.problem
-        self.empty.setVisible(reading.is_example)
+        self.empty.setVisible(reading.is_example and not self.presenting)
         self.sets.setVisible(not reading.is_example)
         self.remove.setVisible(not (reading.is_example or self.presenting))
         self.asking.setVisible(problem is not None)

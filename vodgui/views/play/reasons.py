@@ -98,8 +98,12 @@ class PlayerCard(Canvas):
     def _header(self, painter: QPainter, box: QRectF, track: Track) -> None:
         strong = self.seat == track.strong_in(self.session.round)
         mode = PLAIN.get(self.told.mode, self.told.mode)
+        name = track.name_of(self.seat, self.session.round)
         painter.setFont(sized(self.font(), 0.9))
-        width = painter.fontMetrics().horizontalAdvance(mode) + 14 if mode else 0
+        advance = painter.fontMetrics().horizontalAdvance
+        # The name comes first, and the sentence below says as much as the chip.
+        mode *= advance(name) + advance(mode) + 14 < box.width()
+        width = advance(mode) + 14 if mode else 0
         chip = QRectF(box.right() - width, box.top(), width, box.height())
         if mode:
             unusual = self.told.mode in ("explored", "forced", "broke a tie")
@@ -108,7 +112,6 @@ class PlayerCard(Canvas):
             )
             write(painter, chip, mode, "ink", CENTRE)
         painter.setFont(sized(self.font(), bold=True))
-        name = track.name_of(self.seat, self.session.round)
         write(
             painter, box.adjusted(0, 0, -width, 0), name, STRONG if strong else "ink", shrink=True
         )

@@ -16,7 +16,7 @@ class RecordForm(QWidget):
         super().__init__()
         self.document = document
         self.measure = Choice("Measures to record", self._pick)
-        self.measure.setFixedWidth(em(self, 10))
+        self.measure.setMinimumContentsLength(18)
         self.during = Entry("Rounds to record", self._enter_rounds)
         self.during.setPlaceholderText("all rounds")
         self.during.setToolTip(tip("The rounds to measure, such as 31-60 or 31-"))

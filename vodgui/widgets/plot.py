@@ -156,7 +156,13 @@ class Legend(Canvas):
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         for (text, colour), own in zip(self.entries, self._boxes(), strict=True):
-            write(painter, swatch(painter, own, colour, self.alphas.get(colour, 1)), text, self.ink)
+            write(
+                painter,
+                swatch(painter, own, colour, self.alphas.get(colour, 1)),
+                text,
+                self.ink,
+                shrink=True,
+            )
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]

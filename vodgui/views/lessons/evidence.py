@@ -19,6 +19,15 @@ from vodgui.widgets.table import number
 LEAST_PER_CENT = 60
 
 
+def _lines(painter: QPainter, name: str, width: float) -> list[str]:
+    """In two halves, if it is too long for one line."""
+    words = name.split()
+    if painter.fontMetrics().horizontalAdvance(name) < width * 1.05 or len(words) < 2:
+        return [name]
+    half = (len(words) + 1) // 2
+    return [" ".join(words[:half]), " ".join(words[half:])]
+
+
 class _Chart(Canvas):
     def __init__(self) -> None:
         super().__init__()
@@ -35,8 +44,11 @@ class _Chart(Canvas):
             evidence = replace(evidence, groups=names, bars=[Bars("", values)] * bool(values))
         large = min(max(box.height() / em(self, 10), 1), 1.3)
         line = em(self, large)
-        plot = box.adjusted(0, line * 1.2, 0, -line * (1.2 + bool(evidence.axis)) - 1)
-        slot = plot.width() / max(len(evidence.groups), 1)
+        slot = box.width() / max(len(evidence.groups), 1)
+        painter.setFont(sized(self.font(), large))
+        named = [_lines(painter, group, slot) for group in evidence.groups]
+        below = 0.2 + max(map(len, named), default=0) + bool(evidence.axis)
+        plot = box.adjusted(0, line * 1.2, 0, -line * below - 1)
         known = [value for bars in evidence.bars for value in bars.values if not math.isnan(value)]
         low = min([0, *known])
         high = max([*known, LEAST_PER_CENT if evidence.unit else low + 1e-9])
@@ -47,11 +59,12 @@ class _Chart(Canvas):
         painter.setFont(sized(self.font(), large))
         write(painter, axis, evidence.axis, "muted", CENTRE, shrink=True)
         width = min(slot * 0.84 / max(len(evidence.bars), 1), line * 4.5)
-        for place, group in enumerate(evidence.groups):
+        for place, name in enumerate(named):
             left = plot.left() + place * slot
             painter.setFont(sized(self.font(), large))
-            under = QRectF(left + 2, plot.bottom() + 3, slot - 4, line)
-            write(painter, under, group, "ink", CENTRE, shrink=True)
+            for depth, words in enumerate(name):
+                under = QRectF(left + 2, plot.bottom() + 3 + depth * line, slot - 4, line)
+                write(painter, under, words, "ink", CENTRE, shrink=True)
             painter.setFont(sized(self.font(), large * 1.1, bold=True))
             if not evidence.bars:
                 write(painter, QRectF(left, plot.top(), slot, plot.height()), "?", "muted", CENTRE)

@@ -109,7 +109,8 @@ def paint_scene(
     before, now = (game.actions[r - 1] == VOLUNTEER if r > 0 else np.zeros(game.players, bool)
                    for r in (round - 1, round))  # fmt: skip
     if name and box.height() > line * 6:
-        write(painter, QRectF(box.left(), box.top(), box.width(), line), name, "muted", CENTRE)
+        above = QRectF(box.left(), box.top(), box.width(), line)
+        write(painter, above, name, "muted", CENTRE, shrink=True)
         box = box.adjusted(0, line, 0, 0)
     painter.setFont(sized(font, bold=True))
     what, so = caption(track, round)

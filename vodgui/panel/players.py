@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.parameters import Parameter, Value
 from vod_engine.learners import learner_problems, learners
+from vod_engine.simulation.live import opponents_in
 from vod_engine.studies.presets import describe, find_preset, preset_of, presets
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
@@ -70,7 +71,9 @@ class PlayersForm(QWidget):
 
     def refresh(self) -> None:
         study = self.document.study
-        mixed = study.setting is None
+        # Opponents leave again with the people, so they do not count as a mix.
+        visited = opponents_in(study) is not None
+        mixed = study.setting is None and not visited
         seats = [
             (f"Player {seat + 1}" + (f": {describe(setting)}" if mixed else ""), seat)
             for seat, setting in enumerate(study.seats)
@@ -81,7 +84,7 @@ class PlayersForm(QWidget):
             self.seat.setCurrentIndex(1)
         self._show_setting()
         self.own.refresh()
-        unusual = study.preset is None or bool(learner_problems())
+        unusual = (study.preset is None and not visited) or bool(learner_problems())
         if unusual and not self.unusual:
             self.fold.set_open(True)  # no preset's name says what is set, or something is wrong
         self.unusual = unusual

@@ -12,7 +12,6 @@ from vod_engine.studies.changes import PLAYER, Fork
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import GAME, Study
 
-MAX_OPTIONS = 8
 AT_LEAST = Parameter("at_least", "At least", 50.0, "The share of rounds that counts.", high=100)
 SAMPLE = Parameter("sample", "Sample", 10, "The games in each study.", low=1, high=1000)
 OF_GAMES = ("average", "spread", "studies", "sizes", "retest")
@@ -52,8 +51,6 @@ class Step:
     sample: int = 10
 
     def __post_init__(self) -> None:
-        if len(self.options) > MAX_OPTIONS:
-            raise InputError(f"A question has at most {MAX_OPTIONS} options. Remove some.")
         if self.answer is not None and not self.options:
             raise InputError("answer needs options. Add them, or remove it.")
         players = self.study.players if self.study else 3

@@ -59,6 +59,7 @@ def test_playing_gives_nothing_away_and_a_held_key_chooses_once(user):
     assert all(each.isVisible() for each in telling)
     user.press("Ctrl+Home", "Space")
     assert (user.study.replace(sets=()), len(user.study.sets)) == (opening, 1)
+    assert user.find("Applies to").currentText() == "All players"
 
 
 def test_space_plays_after_a_value_is_entered(user):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QWidget
 
 from vod_engine.lessons import Step
-from vod_engine.lessons.lesson import MAX_OPTIONS, OF_GAMES
+from vod_engine.lessons.lesson import OF_GAMES
 from vod_engine.lessons.measures import PAYOFF, Measure, index_names
 from vod_engine.simulation.live import opponents, seat_people
 from vodgui.core import dialogs
@@ -90,8 +90,7 @@ class Editor(QWidget):
         if answer and len(options) != len(step.options):  # a line came or went, so follow the text
             right = step.options[answer - 1]
             answer = options.index(right) + 1 if right in options else None
-        if not self.library.change(options=options, answer=answer):
-            self.library.change(options=options[:MAX_OPTIONS], answer=None)
+        self.library.change(options=options, answer=answer)
 
     def _name(self) -> None:
         self.library.change(titles=tuple(entry.text().strip() for entry in self.names))

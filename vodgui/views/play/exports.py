@@ -14,7 +14,8 @@ from vod_engine.games.game import CHOOSERS
 from vod_engine.games.tables import rounds_table
 from vod_engine.simulation.live import choosers
 from vodgui.core.exports import Export, Kind, figure_export, table_export
-from vodgui.views.play.session import Session, Track
+from vodgui.views.play.session import Session
+from vodgui.views.play.track import Track
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,7 +14,7 @@ from vod_engine.comparison.palette import pattern_colour
 from vod_engine.rules.patterns import label, pattern_names
 from vodgui.core.theme import theme
 from vodgui.views.play.scene import paint_scene
-from vodgui.views.play.session import LETTERS, Track
+from vodgui.views.play.track import LETTERS, Track
 from vodgui.widgets.plot import RIGHT, write
 from vodgui.widgets.raster import paint_raster
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from vod_engine.base.arrays import Array
 from vod_engine.comparison.palette import SERIES, series_colour
 from vodgui.core.theme import theme
-from vodgui.views.play.session import Session, Track
+from vodgui.views.play.session import Session
+from vodgui.views.play.track import Track
 from vodgui.widgets.basics import STRETCH, Choice, Part, card, label, row
 from vodgui.widgets.plot import Legend, Plot, copyable
 

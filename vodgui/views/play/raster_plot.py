@@ -11,7 +11,8 @@ from vod_engine.comparison.palette import STRONG
 from vod_engine.games.measures import band_names
 from vod_engine.rules.patterns import label
 from vodgui.core.theme import theme
-from vodgui.views.play.session import Session, Track
+from vodgui.views.play.session import Session
+from vodgui.views.play.track import Track
 from vodgui.widgets.basics import em
 from vodgui.widgets.dilemma import LIGHT, WASTE
 from vodgui.widgets.plot import CENTRE, RIGHT, Plot, pill, sized, write

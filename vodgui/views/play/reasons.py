@@ -11,7 +11,8 @@ from vod_engine.comparison.palette import STRONG
 from vod_engine.games.game import MISSING, VOLUNTEER
 from vod_engine.learners.learner import Explanation
 from vodgui.core.theme import theme
-from vodgui.views.play.session import Session, Track
+from vodgui.views.play.session import Session
+from vodgui.views.play.track import Track
 from vodgui.widgets.basics import clear, column, em, framed, row, scrolled, tip
 from vodgui.widgets.plot import CENTRE, RIGHT, Canvas, copyable, fitting, pill, sized, write
 from vodgui.widgets.table import number

@@ -6,7 +6,8 @@ from PySide6.QtGui import QFont, QPainter
 
 from vod_engine.comparison.palette import STRONG
 from vod_engine.games.game import MISSING, VOLUNTEER
-from vodgui.views.play.session import LETTERS, Session, Track
+from vodgui.views.play.session import Session
+from vodgui.views.play.track import LETTERS, Track
 from vodgui.widgets.dilemma import paint_lamp, paint_person
 from vodgui.widgets.plot import CENTRE, Canvas, fitting, sized, write
 from vodgui.widgets.table import number

@@ -8,7 +8,8 @@ from vod_engine.games.protocols import Protocol
 from vod_engine.rules.patterns import label
 from vodgui.core.theme import theme
 from vodgui.games.bars import possible_patterns
-from vodgui.views.play.session import LETTERS, Session
+from vodgui.views.play.session import Session
+from vodgui.views.play.track import LETTERS
 from vodgui.widgets.basics import em, tip
 from vodgui.widgets.plot import RIGHT, Canvas, pill, sized, write
 from vodgui.widgets.table import number

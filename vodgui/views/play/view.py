@@ -20,8 +20,9 @@ from vodgui.views.play.raster_plot import RasterPlot
 from vodgui.views.play.reasons import Reasons
 from vodgui.views.play.scene import Scene
 from vodgui.views.play.seats import Seats
-from vodgui.views.play.session import LETTERS, Session
+from vodgui.views.play.session import Session
 from vodgui.views.play.so_far import SoFar
+from vodgui.views.play.track import LETTERS
 from vodgui.views.play.transport import Transport
 from vodgui.views.play.what_if import WhatIf
 from vodgui.views.view import View

@@ -41,8 +41,7 @@ class Margins:
         humans = [study.target.find(each.name, study.players) for each in study.conditions]
         self.sizes = np.array([each.games if each else 1 for each in humans])
         games = np.clip(GAMES_A_HUMAN_GAME * self.sizes.max(), FEWEST_GAMES, MOST_GAMES)
-        # More under `both`, where a small gap in the figures weighs as much as many choices.
-        self.games = 16 * ceil(games * (4 if judge.observed else 1) / 16)
+        self.games = 16 * ceil(games / 16)
         self.best = self._score(shape, best[None])[0]
 
     def _score(self, shape: Shape, points: Array) -> tuple[Scores, Array]:
@@ -86,11 +85,21 @@ class Margins:
         linked = len(names) >= FEWEST_SESSIONS and self.judge.data.recurring
         return np.asarray(number[:, None] == np.arange(len(names) if linked else 0))
 
+    def _margin(self, variance: Array, by_game: Array) -> Array:
+        """From a difference's variance if the setting is true, and each game's part in it."""
+        widths = [NORMAL * np.sqrt(variance) + 1e-9]
+        if self.judge.data:
+            widths += [half_width(by_game), half_width(by_game @ self._sessions)]
+        return np.asarray(np.nanmax(widths, axis=0) / 2)
+
     def excess(self, shape: Shape, points: Array) -> tuple[Array, Scores]:
         """By point, its extra loss as a share of what chance explains. Up to 1 is inside."""
         aim, (scores, pulls) = self.aim, self._score(shape, points)
-        by_game = (scores.losses - self.best.losses).sum(axis=-1)
-        variance, widths = 2 * np.abs(by_game.sum(axis=-1)), []
+        by_game, found = (scores.losses - self.best.losses).sum(axis=-1), []
+        variance = 2 * np.abs(by_game.sum(axis=-1))
+        # Under `both` the choices are also tested alone, or the figures' noise would drown them.
+        if self.judge.observed:
+            found.append(by_game.sum(axis=-1) / self._margin(variance, by_game))
         if aim.weight:
             # The difference in loss changes by this much for each point of a human figure.
             known = ~np.isnan(aim.goal.figures)
@@ -103,8 +112,6 @@ class Margins:
                 by_game = by_game + moved if self.judge.observed else moved
             else:
                 moved = np.einsum("pcf,dcf->pd", slopes, self._errors_of_2016)
-                widths.append(NORMAL * moved.std(axis=-1))
-        if self.judge.data:
-            widths += [half_width(by_game), half_width(by_game @ self._sessions)]
-        margin = np.nanmax([NORMAL * np.sqrt(variance), *widths], axis=0) / 2
-        return (aim.loss(scores) - aim.loss(self.best)) / np.maximum(margin, 1e-9), scores
+                variance = np.maximum(variance, moved.var(axis=-1))
+            found.append((aim.loss(scores) - aim.loss(self.best)) / self._margin(variance, by_game))
+        return np.max(found, axis=0), scores

@@ -4,7 +4,7 @@ The products of the players' slopes approximate the likelihood's curvature (the 
 Hall, Hall and Hausman), so a Newton step needs only two scores an axis.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -56,6 +56,13 @@ class Slopes:
         )
         total = changes.sum(axis=1) + moves @ gaps[0]
         return cls(aim, inverse @ total, inverse @ _effects(changes, moves, scale), scale)
+
+    @property
+    def of_choices(self) -> "Slopes":
+        """Without the figures."""
+        figures = (~np.isnan(self.aim.goal.figures)).sum() * bool(self.aim.weight)
+        effects = self.effects[:, : self.effects.shape[1] - figures]
+        return replace(self, aim=replace(self.aim, weight=0), effects=effects)
 
     @cached_property
     def curvature(self) -> Array:

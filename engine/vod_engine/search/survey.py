@@ -96,7 +96,7 @@ class Survey:
         ended = np.array([best.point, *(each.point for each in entrants if each.shape == shape)])
         frontier.add(ended, judged(ended)[0])
         if frontier.axes:
-            yield from self._explore(judged, frontier, slopes, margins.best)
+            yield from self._explore(judged, frontier, slopes and slopes.of_choices, margins.best)
         seen: dict[Parameter, set[Value]] = {}
         for point in frontier.ends(*(COUNTED_WITH_PARTICLES if self.hidden else COUNTED)):
             self._note(seen, shape, point)

@@ -44,10 +44,10 @@ class Predictors:
         fixed = {n: self.setting.values[n] for n, _ in self.setting.drawn if n in self.varied}
         return self.setting.replace(**fixed) if fixed else self.setting
 
-    def follow(self, batch: Batch, seat: int, particles: int, seed: int) -> tuple[Array, bool]:
-        """Chances with the tremble by setting, round and game, and whether they are exact.
+    def follow(self, batch: Batch, seat: int, particles: int, seed: int) -> tuple[Array, int]:
+        """Chances with the tremble by setting, round and game, and the particles that they took.
 
-        With no particles, the chances are of use only if they are exact.
+        That is 0 if they are exact. With no `particles`, only exact chances are of use.
         """
         from vod_engine.kernel.block import Block, SeatPlan
         from vod_engine.kernel.following import Seen, kernel
@@ -71,8 +71,10 @@ class Predictors:
             batch.moves, batch.costs, batch.parts, batch.lengths, ids, trembles, chances,
         )  # fmt: skip
 
+        def fitting(count: int) -> int:
+            return max(min(count, MAX_BYTES // (4 * plan.rows)) // PARTS, 1) * PARTS
+
         def run(name: str, count: int, *more: int) -> bool:
-            count = max(min(count, MAX_BYTES // (4 * plan.rows)) // PARTS, 1) * PARTS
             block = Block([plan], count // WIDTH, 0, stop_flag())
             block.headers[0, layout.SEAT] = seat
             spare = np.zeros(count, np.float32), np.zeros(3 * PARTS, np.float32)
@@ -84,10 +86,11 @@ class Predictors:
                 raise CancelledError
             return bool(finished)
 
-        exact = not plan.drawn and run("follow", min(columns, LANES_A_BLOCK))
+        exact = not plan.drawn and run("follow", fitting(min(columns, LANES_A_BLOCK)))
         if particles and not exact:
-            run("filter", particles, seed)
-        return with_tremble(chances[..., : len(batch.games)], trembles[:, None, None]), exact
+            run("filter", fitting(particles), seed)
+        used = 0 if exact else fitting(particles)
+        return with_tremble(chances[..., : len(batch.games)], trembles[:, None, None]), used
 
     def losses(self, observed: Observed, particles: int, seed: int, floor: float = 0) -> Array:
         """By setting, game and seat, the sum of −ln of the chances of what the person did.

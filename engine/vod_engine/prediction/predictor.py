@@ -1,6 +1,7 @@
 """Predicts every choice in a set of games with one setting."""
 
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -29,6 +30,10 @@ PARTICLES = Parameter(
 FILTERS = 4
 FITTED = "fit"
 
+Seat = tuple[Batch, int]
+Followed = tuple[Array, Array, int]
+"""As from `_pooled`, and the particles in all."""
+
 
 def _pooled(chances: Array, choices: Array) -> tuple[Array, Array]:
     """From chances by (filter, round, game): the pooled ones, and each game's variance and bias.
@@ -51,16 +56,24 @@ def _pooled(chances: Array, choices: Array) -> tuple[Array, Array]:
     return pooled, np.stack([(FILTERS - 1) * without.var(axis=0), bias])
 
 
-def _follow(
-    predictors: Predictors, particles: int, seeds: list[int], task: tuple[Batch, int]
-) -> tuple[Array, Array | None]:
-    """As `_pooled`, or chances and None if they are exact."""
+def _exact(predictors: Predictors, seats: list[Seat]) -> list[Followed]:
+    """Up to the first that needs particles. One task does all, as threads would take longer."""
+    found = []
+    for batch, seat in seats:
+        chances, hidden = predictors.follow(batch, seat, 0, 0)
+        if hidden:
+            break
+        found.append((chances[0], np.zeros((2, len(batch.games))), 0))
+    return found
+
+
+def _follow(predictors: Predictors, particles: int, seeds: list[int], task: Seat) -> Followed:
     batch, seat = task
-    first, exact = predictors.follow(batch, seat, particles, seeds[0])
-    if exact:
-        return first[0], None
-    rest = [predictors.follow(batch, seat, particles, seed)[0] for seed in seeds[1:FILTERS]]
-    return _pooled(np.concatenate([first, *rest]), batch.choices[seat, :, : len(batch.games)])
+    chances, used = zip(
+        *(predictors.follow(*task, particles, s) for s in seeds[:FILTERS]), strict=True
+    )
+    choices = batch.choices[seat, :, : len(batch.games)]
+    return *_pooled(np.concatenate(chances), choices), sum(used)
 
 
 def _fitted_tremble(observed: Observed, setting: Setting, particles: int, seed: int) -> float:
@@ -110,16 +123,18 @@ def predict(
         search = partial(_fitted_tremble, observed, setting, each_filter, seeds.pop())
         tremble = interruptibly(search, report)
     tremble = float(TREMBLE.check(tremble))
-    follow = partial(_follow, Predictors(setting, np.array([tremble])), each_filter, seeds)
+    predictors = Predictors(setting, np.array([tremble]))
+    follow = partial(_follow, predictors, each_filter, seeds)
     chances = [np.zeros(game.actions.shape) for game in data.games]
-    errors, hidden = np.zeros((2, *observed.counts.shape)), False
+    errors, most = np.zeros((2, *observed.counts.shape)), 0
     with game_threads(workers) as pool:
-        followed = in_order(pool.submit, follow, seats, len(seats), report)
-        for (batch, seat), (own, error) in zip(seats, followed, strict=True):
+        (exact,) = in_order(pool.submit, partial(_exact, predictors), [seats], 1, report)
+        followed = chain(
+            exact, in_order(pool.submit, follow, seats[len(exact) :], len(seats), report)
+        )
+        for (batch, seat), (own, error, used) in zip(seats, followed, strict=True):
             for place, column, rounds in zip(batch.places, own.T, batch.lengths, strict=True):
                 chances[place][:, seat] = column[:rounds]
-            if error is not None:
-                errors[:, batch.places, seat], hidden = error, True
-            done += 1
+            errors[:, batch.places, seat], most, done = error, max(most, used), done + 1
             report()
-    return Prediction(data, setting, tremble, hidden * each_filter * FILTERS, chances, errors)
+    return Prediction(data, setting, tremble, most, chances, errors)

@@ -91,9 +91,8 @@ class Fitted:
             )
         if found := self.prediction:
             error = f" (Monte Carlo error {found.error:.4f})" * bool(found.particles)
-            lines.insert(
-                0, f"Log loss {found.log_loss:.4f}{error}, with tremble {found.tremble:.3g}."
-            )
+            tremble = f"{round(found.tremble, 5):.3g}"
+            lines.insert(0, f"Log loss {found.log_loss:.4f}{error}, with tremble {tremble}.")
         if held := self.validation:
             lines.append(
                 f"Held-out {held.unit}, {len(held.folds)} folds: log loss {held.log_loss:.4f} and "

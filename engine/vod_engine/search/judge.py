@@ -103,7 +103,7 @@ class Judge:
     def hides(self, shape: Shape) -> bool:
         """Whether its chances need particles."""
         predictors, observed = Predictors(shape.setting, np.zeros(1)), self.observed
-        return bool(observed and not predictors.follow(observed.batches[0], 0, 0, 0)[1])
+        return bool(observed and predictors.follow(observed.batches[0], 0, 0, 0)[1])
 
     def losses(self, shape: Shape, points: Array, particles: int, stream: int) -> Array:
         if not self.observed:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vod_engine.base.progress import Progress
-from vod_engine.prediction.predictor import FITTED, predict
+from vod_engine.prediction.predictor import FITTED, TREMBLE, predict
 from vod_engine.search.folds import Split
 from vod_engine.search.margins import half_width
 from vod_engine.search.options import FitOptions
@@ -53,6 +53,9 @@ class Fold:
         )
         if tremble is None:
             tremble = guess(split.training, tremble=FITTED, particles=TREMBLE_PARTICLES).tremble
+        if TREMBLE.name not in FitOptions.of(study).hold:
+            # The training games cannot rule this much out, and with none a loss may be infinite.
+            tremble = max(tremble, 1 / sum(game.actions.size for game in split.training.games))
         held = guess(split.held_out, tremble=tremble, particles=FitOptions.of(study).particles)
         by_game = dict(zip(split.held_out.games, held.surprises, strict=True))
         surprises = (np.concatenate([by_game[g] for g in own], None) for own in split.clusters)

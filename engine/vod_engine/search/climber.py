@@ -14,8 +14,9 @@ from vod_engine.search.judge import Aim, Scores
 from vod_engine.search.slopes import Slopes, bounded_step
 from vod_engine.search.space import Shape
 
-# In the unit cube, the furthest that the scores of a slope lie from the point.
-WIDEST, NEAR_A_WALL = 0.15, 0.04
+# In the unit cube, how far the scores of a slope lie from the point. Without a least distance,
+# noise would pass for ever sharper curvature.
+WIDEST, NEAR_A_WALL, NARROWEST = 0.15, 0.04, 0.001
 STRIDES, SHORT_STRIDES, LEAPS, CORRECTIONS = (0.15, 0.5, 1, 2.5, 8), 2, (1.0,), 2
 Score = Callable[[Shape, Array], Scores]
 
@@ -23,7 +24,7 @@ Score = Callable[[Shape, Array], Scores]
 def _root(precision: Array) -> Array:
     """Rows that span the ellipsoid of this precision."""
     values, axes = np.linalg.eigh(precision)
-    return np.asarray((axes / np.sqrt(values)) @ axes.T)
+    return np.asarray((axes / np.sqrt(values.clip(WIDEST**-2, NARROWEST**-2))) @ axes.T)
 
 
 @dataclass(eq=False)

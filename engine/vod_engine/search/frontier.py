@@ -41,7 +41,7 @@ class Frontier:
 
     def along_ridges(self, curvature: Array, errors: Array) -> Array:
         """Each parameter moved by so many standard `errors`, with the others making up for it."""
-        spread = np.linalg.inv(curvature + 4 * np.eye(self.axes))
+        spread = np.linalg.inv(curvature + (4 + 1e-13 * np.trace(curvature)) * np.eye(self.axes))
         ridges = spread / np.sqrt(np.diag(spread))[:, None]
         moves = [sign * length * ridges for sign in (1, -1) for length in errors]
         return np.asarray((self.best + np.vstack(moves)).clip(0, 1))

@@ -47,7 +47,8 @@ def with_people(data: Dataset, path: Path | str) -> Dataset:
             f"Several games of {data.name} have the same name, so {path.name} cannot tell them "
             "apart. Put the columns session and person into the file of choices."
         )
-    seats = _read(path)
+    played = set(labels)
+    seats = {seat: who for seat, who in _read(path).items() if seat[0] in played}
     everyone = list(dict.fromkeys(seats.values()))
     ids = [person for _, person in everyone]
     # Numbers are kept if they tell everybody apart. Anything else may be a name.

@@ -30,7 +30,8 @@ def bounded_step(curvature: Array, slope: Array, point: Array) -> Array:
     """To the lowest point of a quadratic loss that lies within the unit cube."""
     from scipy.optimize import lsq_linear
 
-    root = np.linalg.cholesky(curvature)
+    # Or rounding could leave a flat direction beside a very steep one bent the wrong way.
+    root = np.linalg.cholesky(curvature + 1e-13 * np.trace(curvature) * np.eye(len(point)))
     return lsq_linear(root.T, -np.linalg.solve(root, slope), (-point, 1 - point), "bvls").x
 
 
@@ -46,7 +47,7 @@ class Slopes:
     @classmethod
     def of(cls, aim: Aim, scores: Scores, spans: Array) -> "Slopes":
         """From scores at the point, then at one end of each of the `spans`, then at the other."""
-        axes, inverse, (losses, gaps) = len(spans), np.linalg.pinv(spans), _parts(aim, scores)
+        axes, inverse, (losses, gaps) = len(spans), np.linalg.pinv(spans, 1e-4), _parts(aim, scores)
         changes, moves = (each[1 : axes + 1] - each[axes + 1 :] for each in (losses, gaps))
         # People differ more than a model allows, which inflates the products. The scores on both
         # sides say by how much.

@@ -66,6 +66,14 @@ def test_a_held_range_stays_a_range(match):
     assert found.setting.drawn == start.drawn
 
 
+def test_a_jump_in_the_likelihood_does_not_shrink_the_steps_to_nothing(shared):
+    # Win-stay lose-shift's aspiration changes nothing until it passes a payoff.
+    data = read_games(shared / "data/human_decisions.csv")
+    found = fitted("winstay", data, match="choices", effort=1, folds=5)
+    assert found.prediction.log_loss < 0.603
+    assert found.intervals[0].share > 0.2
+
+
 def test_workers_change_nothing():
     data, options = simulated(Setting("convention")), {"match": "both", "effort": 0.01, "folds": 2}
     data = replace(data, games=data.games[::10])

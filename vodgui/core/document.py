@@ -71,6 +71,8 @@ class Document(QObject):
     def __init__(self, parent: QObject, study: Study) -> None:
         super().__init__(parent)
         self.study = study
+        self.unseated: Study | None = None if study.people else study
+        """The study as it last was with nobody seated."""
         self.path: Path | None = None
         self.digest = ""
         """Of that file, when it was opened or last saved."""
@@ -93,6 +95,8 @@ class Document(QObject):
 
     def show(self, study: Study) -> None:
         self.study = study
+        if not study.people:
+            self.unseated = study
         self.changed.emit()
 
     def edit(self, text: str, change: Callable[[Study], Study], gesture: int = -1) -> bool:
@@ -115,7 +119,7 @@ class Document(QObject):
         return True
 
     def begin(self, study: Study, path: Path | None = None, digest: str = "") -> None:
-        self.path, self.digest = path, digest
+        self.path, self.digest, self.unseated = path, digest, None
         self.history.clear()
         self.show(study)
         self.opened.emit()

@@ -91,7 +91,8 @@ class GameForm(QWidget):
                 return study.with_players(int(checked))
             if parameter is BENEFIT:
                 return study.with_payoffs(replace(study.payoffs, benefit=float(checked)))
-            return study.replace(**{parameter.name: checked})
+            changed = study.replace(**{parameter.name: checked})
+            return changed.playable() if parameter is ROUNDS else changed
 
         return self.document.edit(f"change of {parameter.label.lower()}", change, gesture)
 

@@ -12,6 +12,7 @@ from vod_engine.games.changes import ROUND
 from vod_engine.games.game import TREATMENT, Condition, costs_text, read_costs
 from vod_engine.studies.changes import Change, Force, Newcomer, NewCosts
 from vod_engine.studies.presets import describe, presets
+from vod_engine.studies.study import Study
 from vodgui.core.document import Document
 from vodgui.panel.fields import Field, ParameterField, small_button
 from vodgui.panel.timeline import TreatmentTimeline
@@ -83,7 +84,10 @@ class TreatmentForm(QWidget):
         def changes(own: Condition) -> dict[str, Any]:
             return {"changes": tuple(dict.fromkeys((*own.changes, self._typed())))}
 
-        self._change("new change", changes)
+        def change(study: Study) -> Study:
+            return study.with_payoffs(replace(study.payoffs, **changes(study.payoffs))).playable()
+
+        self.document.edit("new change", change)
 
     def _remove(self, place: int) -> None:
         self._change(
@@ -109,6 +113,7 @@ class TreatmentForm(QWidget):
             field.put(getattr(condition, name))
         if not before or rounds != self.timeline.rounds:
             self.round.put(str(rounds // 2 + 1))
+        self.fold.setVisible(not study.people)  # it would tell them what is to come
         self.timeline.show_condition(condition, rounds)
         if condition == before:
             return

@@ -119,14 +119,10 @@ def learners_choices(study: Study, group: Group) -> str:
             own = (then for then, by in enumerate(group.by) if by[seat] == BY_PERSON)
             forced += [Force(then + 1, seat + 1, past[then]) for then in own]
     now = len(group.rounds) + 1
-    conditions = [
-        replace(
-            each,
-            changes=tuple(c for c in each.changes if c.round <= now),
-            part=each.part or group.part,
-        )
-        for each in study.conditions
-    ]
+    # Without the changes to come, since a student may still have a seat that a newcomer will take.
+    made = tuple(each for each in group.condition.changes if each.round <= now)
+    so_far = replace(group.condition, changes=made, part=group.condition.part or group.part)
+    conditions = [so_far if each.name == so_far.name else each for each in study.conditions]
     game = study.replace(
         conditions=conditions,
         condition=group.condition.name,

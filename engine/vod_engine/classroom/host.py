@@ -60,9 +60,7 @@ class Host:
         self._second_site: web.TCPSite | None = None
 
     def _set_up(self, study: Study, plan: Plan) -> None:
-        learners = Study(
-            study.seats, study.conditions, study.seed, rounds=max(map(max, study.lengths))
-        )
+        learners = Study(study.seats, study.conditions, study.seed)
         try_learners(learners, plan)
         secrets = new_secrets()
         name = f"Class {secrets['code']} of {date.today()}"

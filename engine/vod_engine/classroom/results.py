@@ -38,8 +38,10 @@ def group_game(
     )  # fmt: skip
 
 
-def _people_only(game: Game) -> Game:
-    return replace(game, actions=np.where(game.by == PERSON, game.actions, MISSING).astype(np.int8))
+def _people_only(game: Game, condition: Condition) -> Game:
+    """What the treatment imposes is part of the game, and stays."""
+    kept = (game.by == PERSON) | condition.scheduled(game.rounds)
+    return replace(game, actions=np.where(kept, game.actions, MISSING).astype(np.int8))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ class ClassResults:
     people: Dataset
     """The games that have a round played by people alone. A stand-in's choice is missing."""
     with_learners: Dataset
-    """In full, every game in which a learner chose at all."""
+    """In full, every game in which a learner filled a seat or stood in."""
     whole: Dataset
     """Every choice, for decisions.csv. Its first games are those of `people`, in their order."""
     screen: Screen
@@ -65,9 +67,9 @@ class ClassResults:
             for group in screen["groups"]
             if group["choices"]
         ]
-        masked = {game: _people_only(game) for game in games}
+        masked = {game: _people_only(game, conditions[game.condition]) for game in games}
         counted = {game: own for game, own in masked.items() if complete_rounds(own.actions).any()}
-        mixed = [game for game in games if np.any(game.by != PERSON)]
+        mixed = [game for game in games if (masked[game].actions == MISSING).any()]
 
         def as_set(name: str, games: Sequence[Game]) -> Dataset:
             played = {game.condition for game in games}

@@ -27,7 +27,7 @@ from vod_engine.data.limits import MAX_BYTES
 from vod_engine.data.roles import PLACEHOLDERS, SEVERAL
 from vod_engine.data.text import is_sequence
 from vod_engine.games.dataset import KEYS, Dataset
-from vod_engine.games.game import BENEFIT, read_named_costs
+from vod_engine.games.game import BENEFIT, ROTATE, read_named_costs
 from vod_engine.games.game import SEVERAL as SEVERAL_VOLUNTEERS
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
@@ -63,7 +63,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--costs", action="append", metavar="[CONDITION=]K,K,...",
         help="A cost a player, in one condition or in all. Repeatable.",
     )  # fmt: skip
-    add_parameters(payoffs, BENEFIT, SEVERAL_VOLUNTEERS)
+    add_parameters(payoffs, BENEFIT, SEVERAL_VOLUNTEERS, ROTATE)
     parser.add_argument("--export", action="store_true", help="Also write decisions.csv.")
     add_parameters(parser, WORKERS)
     add_output(parser)
@@ -89,6 +89,7 @@ def _import(arguments: Namespace) -> Dataset:
         costs=costs,
         benefit=arguments.benefit,
         several=arguments.several,
+        rotate=arguments.rotate,
         sheets=arguments.sheet or (),
     )
     print(*imported.notes, sep="\n", end="\n\n")
@@ -121,7 +122,7 @@ def main(arguments: Namespace) -> None:
         raise InputError("Give either data files or --study FILE. See 'vod analyse --help'.")
     flags = [
         name
-        for name in (*ROLE_HELP, "costs", "benefit", "several", "sheet", "encoding")
+        for name in (*ROLE_HELP, "costs", "benefit", "several", "rotate", "sheet", "encoding")
         if getattr(arguments, name) is not None
     ]
     if arguments.study and flags:

@@ -43,7 +43,9 @@ def main(arguments: Namespace) -> None:
         save_study(found.study, folder / "study.toml")
     table, (a, b) = found.table, found.sides
     by_seat = table["measure"].str.fullmatch(r"(payoff|share)_\d+")
-    show(table.loc[~by_seat, "measure":"high"])
+    show(table.loc[~by_seat, "measure":"high"].drop(columns=["during"] * bool(a.span and b.span)))
+    for note in found.notes:
+        print(f"Note: {note}")
     played = "" if a.data and b.data else f" {study.title}, seed {study.seed}."
     print(
         f"A is {a}, B is {b}. Differences are B less A, with 95% intervals by {found.rows[0].test}."

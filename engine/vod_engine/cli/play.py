@@ -33,6 +33,8 @@ def main(arguments: Namespace) -> None:
     workers(arguments)
     if arguments.condition:
         study = study.replace(condition=arguments.condition)
+    if not study.people:
+        study.with_conditions([study.payoffs]).playable()
     if any(not person.choices for person in study.people):
         raise InputError("The study's people have made no choices yet. Play it in the window.")
     forks = {f"fork-{number}.csv": fork for number, fork in enumerate(study.forks, 1)}

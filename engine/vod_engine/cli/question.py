@@ -59,5 +59,11 @@ def study_with_games(arguments: Namespace, files: Sequence[Path]) -> Study:
         names.append(free_name(data.name, names.__contains__))
         data = replace(data, name=names[-1])
         first = len(names) == 1 and not (arguments.study or arguments.costs)
-        study = study.with_data(data) if first else study.with_set(data)
+        study = (
+            study.with_data(data)
+            if first
+            else study.with_set(
+                data.played_under(study.conditions if arguments.study or arguments.costs else ())
+            )
+        )
     return with_scalars(study, arguments)

@@ -19,7 +19,9 @@ from vod_engine.cli.options import (
 )
 from vod_engine.cli.output import add_output, progress_bar, show_notes, show_rows
 from vod_engine.cli.question import add_during
+from vod_engine.design.blind_spots import unused_forks
 from vod_engine.design.question import asking
+from vod_engine.games.catalogue import measure_title
 from vod_engine.games.game import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.studies.study import GAMES, SEED, Study, usual_protocol
@@ -68,8 +70,8 @@ def main(arguments: Namespace) -> None:
         return
     with locked(folder):
         sweep = _sweep(grid, arguments)
-    _show_leaders(sweep)
-    show_notes(grid.study, *grid.caveats)
+    _show_means(sweep) if grid.mean_titles else _show_leaders(sweep)
+    show_notes(grid.study, *grid.caveats, *grid.blind_spots())
     print(
         f"{grid.study.games:,} games a condition, {grid.study.protocol} protocol, "
         f"seed {grid.study.seed}. Wrote {folder}."
@@ -118,6 +120,8 @@ def _grid(arguments: Namespace) -> Grid:
             raise InputError("A grid's own columns set its learners, unless you give --model.")
         arguments.model = "random"
     study = _study(arguments)
+    for note in unused_forks(study):
+        print(f"Note: {note}")
 
     def build(study: Study) -> Grid:
         if not source:
@@ -156,6 +160,21 @@ def _study(arguments: Namespace) -> Study:
     if drawn and not arguments.force and (seed := unfinished_seed(arguments.out)) is not None:
         study = study.replace(seed=seed)
     return study
+
+
+def _show_means(sweep: Sweep) -> None:
+    grid = sweep.grid
+    names, means = ["id", *grid.varied[:6]], list(grid.mean_titles)
+    means = means[:: len(grid.recorded.measures)][: len(grid.study.conditions)][:6]
+    rows = [
+        [sweep.text(row, name) or "-" for name in (*names, *means)]
+        for row in range(min(grid.size, 20))
+    ]
+    span, title = grid.recorded.spans[0], measure_title(grid.recorded.measures[0])
+    print(
+        f"{title} {span.phrase}" + f", in the first {len(rows)} settings" * (grid.size > 20) + ":"
+    )
+    show_rows([[*names, *(each.name for each in grid.study.conditions[:6])], *rows])
 
 
 def _show_leaders(sweep: Sweep) -> None:

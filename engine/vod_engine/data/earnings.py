@@ -66,13 +66,7 @@ def _stated(entries: Entries) -> Array:
     gain = np.nan_to_num(gain, nan=float(BENEFIT.default))
     costs = _scales(entries, SEATS + entries.seat, cost)
     costs[np.isfinite(costs[:, SEATS]), OTHERS] = 0
-    scales = np.asarray(gain - costs)
-    if stated := entries.table.columns.get(SEVERAL.name):
-        rules = {name: float(rule) for rule, name in enumerate(SEVERAL.choices)}
-        scales[entries.game, RULE] = stated.mapped(
-            rules.get(text, np.nan) for text in stated.values
-        )
-    return scales
+    return np.asarray(gain - costs)
 
 
 def _costs_shown(scales: Array) -> int:

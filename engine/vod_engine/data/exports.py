@@ -12,6 +12,7 @@ from vod_engine.games.game import BOT, CHOOSERS, Game, costs_text
 from vod_engine.games.measures import compared_names
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.tables import decision_rows, games_table
+from vod_engine.studies.stored_conditions import with_rules
 from vod_engine.studies.study import Study
 
 if TYPE_CHECKING:
@@ -82,7 +83,8 @@ def decisions_table(data: Dataset) -> "pd.DataFrame":
     labels = pd.Categorical([game.label for game in data.games])
     by = (np.zeros_like(game.actions) if game.by is None else game.by for game in data.games)
     table["by"] = pd.Categorical.from_codes(np.concatenate(list(by), None), pd.Index(CHOOSERS))
-    return table.assign(source=labels.take(table.game.to_numpy() - 1))
+    stated = [each for each in data.conditions if each.name not in data.assumed]
+    return with_rules(table.assign(source=labels.take(table.game.to_numpy() - 1)), stated)
 
 
 def with_target(study: Study, data: Dataset, players: int | None = None) -> Study:

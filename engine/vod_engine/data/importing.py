@@ -12,7 +12,7 @@ from vod_engine.data.assemble import Paid, build_games
 from vod_engine.data.choices import read_meanings
 from vod_engine.data.column import clean
 from vod_engine.data.entries import read_entries
-from vod_engine.data.layouts import OTREE, OWN
+from vod_engine.data.layouts import OTREE, OWN, stated_conditions
 from vod_engine.data.limits import MAX_GAMES, unwatched
 from vod_engine.data.partners import one_game_a_pair
 from vod_engine.data.payoffs import Costs, assign_conditions
@@ -27,7 +27,7 @@ from vod_engine.data.spelling import own_roles, shared_roles
 from vod_engine.data.table import Table
 from vod_engine.data.wide import one_row_a_player
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import MISSING
+from vod_engine.games.game import MISSING, Condition
 from vod_engine.studies import study_file
 from vod_engine.studies.study_file import read_study
 
@@ -99,6 +99,7 @@ def interpret(
     costs: Costs | None = None,
     benefit: float | str | None = None,
     several: str | None = None,
+    rotate: int | str | None = None,
     sheets: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> Imported:
@@ -112,6 +113,7 @@ def interpret(
         costs: A cost a player, by the condition's name, or under "" for all.
         benefit: What everyone gains when somebody volunteers.
         several: What several volunteers got: "all-pay", "share" or "spoil".
+        rotate: After how many rounds the costs moved on one seat.
         sheets: The sheets of workbooks to read. By default, those that hold choices.
         progress: Told how many tables are done.
     """
@@ -123,6 +125,7 @@ def interpret(
     chosen = choose_sheets(tables, sheets, notes)
     first, many = tables[chosen[0]], len(chosen) > 1
     games: Paid = {}
+    stated: dict[str, Condition] = {}
     seen: dict[object, Table] = {}
     people = People(many)
     for number in chosen:
@@ -134,6 +137,7 @@ def interpret(
             problem = "a model's run and people's games cannot be one set. Read them one by one."
             raise TableError(table, taken[number], problem)
         games |= found
+        stated |= stated_conditions(table)
         notes += [f"{table.name}: {note}" if many else note for note in own_notes]
     asked = clean(roles.volunteer or "").casefold() if isinstance(roles, Roles) else ""
     if many and asked and all(asked != (taken[n].volunteer or "").casefold() for n in chosen):
@@ -150,7 +154,12 @@ def interpret(
     notes += describe_games(list(games))
     name = f"{first.name} and {len(chosen) - 1} more" if many else first.name
     data = assign_conditions(
-        name, games, costs or {}, {"benefit": benefit, "several": several}, notes
+        name,
+        games,
+        stated,
+        costs or {},
+        {"benefit": benefit, "several": several, "rotate": rotate},
+        notes,
     )
     return Imported(data, tuple(taken), tuple(notes))
 
@@ -167,14 +176,15 @@ def read_games(
     costs: Costs | None = None,
     benefit: float | None = None,
     several: str | None = None,
+    rotate: int | str | None = None,
     sheets: Sequence[str] = (),
     progress: Progress | None = None,
     **roles: Any,
 ) -> Dataset:
     """The games in the data files at `paths`, or in one saved study.
 
-    `costs`, `benefit`, `several`, `sheets` and `progress` are as for `interpret`, and `roles` are
-    the fields of `Roles`.
+    `costs`, `benefit`, `several`, `rotate`, `sheets` and `progress` are as for `interpret`, and
+    `roles` are the fields of `Roles`.
     """
     if len(paths) == 1 and Path(paths[0]).suffix.lower() in study_file.SUFFIXES:
         return study_data(paths[0])
@@ -185,6 +195,7 @@ def read_games(
             costs=costs,
             benefit=benefit,
             several=several,
+            rotate=rotate,
             sheets=sheets,
         ).data
     except OpenQuestion as error:

@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from vod_engine.data.column import Column, blank, stack
+from vod_engine.data.column import Column, blank, clean, stack
 from vod_engine.data.limits import check_size
 from vod_engine.data.roles import Roles
 from vod_engine.data.table import Table, stack_tables
+from vod_engine.games.game import Condition
+from vod_engine.studies.stored_conditions import RULES, read_rules
 
 OTREE_APP, OTREE_ALL = "oTree's per-app export", "oTree's all-apps export"
 EXPERIMENT, OWN = "the 2016 experiment's layout", "a VOD Lab export"
@@ -84,3 +86,11 @@ def _one_row_a_round(table: Table) -> Table:
     # An app of one round is a survey or a quiz.
     long = stack_tables(table.name, [part for part in parts if len(part) > len(table)] or parts)
     return replace(long, layout=OTREE_ALL, known=OTREE_ROLES.replace(part=APP))
+
+
+def stated_conditions(table: Table) -> dict[str, Condition]:
+    """By name, the treated conditions that one of our own exports spells out."""
+    if table.layout != OWN or RULES not in table.columns:
+        return {}
+    found = map(read_rules, table.columns[RULES].tally)
+    return {clean(each.name).casefold(): each for each in found}

@@ -94,7 +94,12 @@ def _unless_given(
 
 
 def assign_conditions(
-    set_name: str, paid: Paid, costs: Costs, for_all: Mapping[str, Any], notes: list[str]
+    set_name: str,
+    paid: Paid,
+    stated: Mapping[str, Condition],
+    costs: Costs,
+    for_all: Mapping[str, Any],
+    notes: list[str],
 ) -> Dataset:
     """What the user gives comes first, then what the file states, then the experiment's payoffs."""
     kinds, given = _by_kind(paid), _given(costs)
@@ -102,7 +107,10 @@ def assign_conditions(
     placed, conditions, assumed, unused = {}, [], [], set(given)
     for (name, size), games in kinds.items():
         title = f"{name} ({size} players)" if sizes[name] > 1 else name
-        condition, source, strong = _unless_given(name, games, paid, notes)
+        if (own := stated.get(games[0].condition.casefold())) and own.players == size:
+            condition, source, strong = own, "from the file", [game.strong for game in games]
+        else:
+            condition, source, strong = _unless_given(name, games, paid, notes)
         condition = replace(condition, name=title)
         if asked := [k for each in (title, name, "") if (k := (each.casefold(), size)) in given]:
             condition, source = replace(condition, costs=checked_costs(given[asked[0]])), GIVEN

@@ -8,7 +8,7 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.errors import counted
 from vod_engine.data.column import Column, stack
 from vod_engine.data.entries import Entries
-from vod_engine.data.layouts import OTREE, OWN
+from vod_engine.data.layouts import OTREE, OWN, stated_conditions
 from vod_engine.data.numbering import count, firsts, is_constant, totals
 from vod_engine.data.played import persons
 from vod_engine.data.roles import SPLIT
@@ -36,6 +36,8 @@ def strong_seats(entries: Entries, notes: list[str]) -> list[int | None]:
         unclear, entries.roles.strong, "which is unclear. Mark the strong player with 1 and the "
         "others with 0, or name the strong player in every row.",
     )  # fmt: skip
+    if stated_conditions(entries.table):
+        marked &= entries.round == entries.span[0][entries.game]  # the rules say how it moves on
     seats = np.zeros((count(entries.game), int(PLAYERS.high)), bool)
     seats[entries.game[marked], entries.seat[marked]] = True
     if several := int((seats.sum(axis=1) > 1).sum()):

@@ -7,13 +7,13 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError, counted
 from vod_engine.data.entries import Entries
-from vod_engine.data.layouts import OTREE_DEMO, OWN
+from vod_engine.data.layouts import OTREE_DEMO, OWN, stated_conditions
 from vod_engine.data.limits import MAX_GAMES
 from vod_engine.data.numbering import combine, count, firsts, is_constant, totals
 from vod_engine.data.questions import OpenQuestion
 from vod_engine.data.roles import SPLIT, listed, quoted
 from vod_engine.data.words import YES
-from vod_engine.games.game import BOT, CHOOSERS, MISSING, PERSON, PLAYERS
+from vod_engine.games.game import BOT, CHOOSERS, MISSING, PERSON, PLAYERS, ROUNDS
 
 NOT_PEOPLE = "made by a bot or after a timeout"
 
@@ -93,10 +93,23 @@ def choosers(entries: Entries) -> Array:
     return np.asarray(found.argmax(axis=0))
 
 
+def _scheduled(entries: Entries) -> Array:
+    """Flags the choices that a treatment made, which are part of the game."""
+    flags = np.zeros(len(entries.table), bool)
+    for name, condition in stated_conditions(entries.table).items():
+        if "condition" not in entries.table.columns or not len(flags):
+            break
+        rounds = int(min(entries.round.max(), ROUNDS.high))
+        rows = entries.table.columns["condition"].among([name]) & (entries.seat < condition.players)
+        rows &= (entries.round >= 1) & (entries.round <= rounds)
+        flags[rows] = condition.scheduled(rounds)[entries.round[rows] - 1, entries.seat[rows]]
+    return flags
+
+
 def _only_people(entries: Entries, notes: list[str]) -> Entries:
     """Stand-ins' choices become missing ones. A model's run, which has only bots, stays whole."""
     by, chosen = choosers(entries), entries.action != MISSING
-    others = chosen & (by != PERSON)
+    others = chosen & (by != PERSON) & ~_scheduled(entries)
     if not others.any() or (by[chosen] == BOT).all():
         return entries
     notes.append(f"Left out {counted(int(others.sum()), 'choice')} {NOT_PEOPLE}, as missing.")

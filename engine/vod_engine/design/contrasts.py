@@ -9,7 +9,8 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
-from vod_engine.design.question import Side, asked_spans, asking, find_sides
+from vod_engine.design.blind_spots import unheeded, unused_forks
+from vod_engine.design.question import Side, asked_spans, asking, find_sides, within_games
 from vod_engine.design.samples import Sample, take_sample
 from vod_engine.games.spans import Span, around_changes
 from vod_engine.studies.study import Study
@@ -47,6 +48,8 @@ class Contrast:
     """A and B. Each difference is B's mean less A's."""
     rows: list[Difference]
     """The rows of `table`."""
+    notes: list[str]
+    """What a reader has to know."""
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -55,8 +58,8 @@ class Contrast:
 
         names = [each.name for each in fields(Difference)]
         table = pd.DataFrame([astuple(row) for row in self.rows], columns=names)
-        a, b = map(str, self.sides)
-        table = table.assign(during=[str(row.during) for row in self.rows], a=a, b=b)
+        (a, b), own = map(str, self.sides), all(side.span for side in self.sides)
+        table = table.assign(during=["" if own else str(row.during) for row in self.rows], a=a, b=b)
         return table[["a", "b", *names]]
 
 
@@ -123,9 +126,12 @@ def contrast(
     same = "" if a.data is not b.data else "games" if a.condition == b.condition else "set"
     rows = []
     for span in [Span()] if a.span and b.span else spans:
+        span = within_games(study, sides, span)
         first, second = (
             take_sample(study, side, span, workers=workers, progress=progress) for side in sides
         )
         shared = [name for name in first.values if name in second.values]
         rows += [_difference(name, span, first, second, same) for name in shared]
-    return Contrast(study, sides, rows)
+    played = [side.condition for side in sides if not side.data]
+    notes = [*unheeded(study, played), *unused_forks(study)] if played else []
+    return Contrast(study, sides, rows, notes)

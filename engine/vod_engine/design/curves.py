@@ -9,10 +9,11 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.names import free_name
 from vod_engine.base.progress import Progress
+from vod_engine.design.blind_spots import unheeded, unused_forks
 from vod_engine.design.experiments import EXPERIMENTS, GROUPS, SURE_GAMES, rejections
-from vod_engine.design.question import Side, asked_spans, asking, find_sides, listed
+from vod_engine.design.question import Side, asked_spans, asking, find_sides, listed, within_games
 from vod_engine.design.samples import take_sample
-from vod_engine.games.catalogue import find_measure, measure_title
+from vod_engine.games.catalogue import find_measure, is_pattern, measure_title
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.spans import Span
 from vod_engine.studies.presets import find_preset, presets
@@ -67,6 +68,8 @@ class Power:
     """The rounds that it is taken over."""
     curves: list[Curve]
     """The pilot's or the study's own first, and then the others'."""
+    notes: list[str]
+    """What a reader has to know."""
 
     @property
     def groups(self) -> Array:
@@ -83,16 +86,6 @@ class Power:
         """What is compared, in words."""
         a, b = self.sides
         return f"{measure_title(self.measure)} {self.during.phrase}: {a} against {b}"
-
-    @property
-    def notes(self) -> list[str]:
-        """What a reader has to know."""
-        return [
-            f"{each.title} has {games[0]:,} and {games[1]:,} games. Its curve takes their "
-            "difference for the true one, which a small pilot can miss by far."
-            for each in self.curves
-            if (games := each.pilot_games)
-        ]
 
     @property
     def columns(self) -> dict[str, Array]:
@@ -181,7 +174,10 @@ def power(
             "Power compares two conditions of a model, or two of people's. Pick alike."
         )
     name = find_measure(study.design["measure"], min(side.condition.players for side in sides))
-    found = Power(study, sides, name, spans[0] if spans else Span(), [])
+    span = within_games(study, sides, spans[0] if spans else Span())
+    if span.last - span.first + 1 < (window := max(study.players, 3)) and is_pattern(name):
+        raise InputError(f"A pattern takes {window} rounds to show. Measure at least that many.")
+    found = Power(study, sides, name, span, [], [] if sides[0].data else unused_forks(study))
     people = {title: (study, own) for title, own in _pilots(study, sides).items()}
     rivals = {} if sides[0].data else rival_studies(study)
     models = {t: (s.replace(games=_pool_size(s, s is study)), sides) for t, s in rivals.items()}
@@ -208,4 +204,11 @@ def power(
         title = free_name(title, [each.title for each in found.curves].__contains__)
         shares = rejections(a, b, study.seed, fresh=not resampled)
         found.curves.append(Curve(title, shares, (float(a.mean()), float(b.mean())), resampled))
+        if resampled:
+            found.notes.append(
+                f"{title} has {len(a):,} and {len(b):,} games. Its curve takes their difference "
+                "for the true one, which a small pilot can miss by far."
+            )
+        else:
+            found.notes.extend(unheeded(own, [side.condition for side in pair]))
     return found

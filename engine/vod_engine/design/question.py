@@ -9,7 +9,7 @@ from vod_engine.base.toml import check_keys
 from vod_engine.games.catalogue import measure_names
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import Condition
-from vod_engine.games.spans import Span, around_changes
+from vod_engine.games.spans import END, Span, around_changes
 from vod_engine.studies.study import Study
 
 KEYS = ("between", "measure", "during", "also", "pilot", "sweep_measures")
@@ -113,3 +113,14 @@ def usual_question(study: Study) -> Study:
         design.pop("pilot", None)
     design.setdefault("during", str(around_changes(side.condition for side in pair)[-1]))
     return study.replace(design=design | {"between": list(map(str, pair))})
+
+
+def within_games(study: Study, sides: Sequence[Side], span: Span) -> Span:
+    """`span`, but ending no later than the longest game does."""
+    longest = max(
+        max(game.rounds for game in side.data.by_condition[side.condition])
+        if side.data
+        else max(study.lengths[study.conditions.index(side.condition)])
+        for side in sides
+    )
+    return Span(span.first, longest) if span.first <= longest < span.last < END else span

@@ -31,16 +31,15 @@ def find_measure(typed: object, players: int) -> str:
     return name
 
 
+def is_pattern(name: str) -> bool:
+    return name.startswith(("solitary", "turns", "other"))
+
+
 def measure_title(name: str) -> str:
     kind, _, seat = name.partition("_")
     if kind in ("payoff", "share") and seat:
         return f"Player {seat}'s {'payoff' if kind == 'payoff' else 'share of the work'}"
     return TITLES.get(name) or label(name)
-
-
-def measure_unit(name: str) -> str:
-    units = {"payoff": "points a round", "share": "% of the volunteering"}
-    return units.get(name.partition("_")[0], "% of rounds")
 
 
 def measure_games(

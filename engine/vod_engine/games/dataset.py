@@ -1,7 +1,7 @@
 """A set of games that people played: imported, at the keyboard or in a class."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -21,6 +21,15 @@ MAX_SUBSETS = 2000
 def _values(game: Game, key: str) -> list[str]:
     values = game.people if key == "person" else [getattr(game, key)]
     return [str(value) for value in values if value not in (None, "")]
+
+
+def _moved(game: Game, moving: Mapping[tuple[str, int], Condition]) -> Game:
+    """With the strong seat of each round, if its condition's costs move."""
+    condition = moving.get((game.condition, game.players))
+    if condition is None or game.strong_by_round is not None:
+        return game
+    strong = condition.schedule(game.rounds).strong(condition.costs_in(game))
+    return replace(game, strong_by_round=strong)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +57,33 @@ class Dataset:
             for each in self.conditions
         )
         object.__setattr__(self, "conditions", tuple(conditions))
+        moving = {(c.name, c.players): c for c in self.conditions if c.costs_move and not c.focal}
+        if moving:
+            object.__setattr__(self, "games", tuple(_moved(game, moving) for game in self.games))
+
+    def played_under(self, conditions: Collection[Condition]) -> "Dataset":
+        """A copy that takes what its file left unsaid from those `conditions` that have its names.
+
+        That is the payoffs where they were assumed, and a treatment where the payoffs agree.
+        """
+        offered, taken = {(each.name, each.players): each for each in conditions}, {}
+        for own in self.conditions:
+            other = offered.get((own.name, own.players), own)
+            agree = (own.costs, own.benefit, own.treatment) == (other.costs, other.benefit, {})
+            if other is not own and (own.name in self.assumed or (agree and other.treatment)):
+                taken[own.name] = replace(other, focal=other.focal or own.focal)
+        if not taken:
+            return self
+        games = (
+            replace(game, strong=taken[game.condition].strong)
+            if game.condition in taken and game.strong is None
+            else game
+            for game in self.games
+        )
+        merged = tuple(taken.get(each.name, each) for each in self.conditions)
+        return Dataset(
+            self.name, tuple(games), merged, tuple(n for n in self.assumed if n not in taken)
+        )
 
     @cached_property
     def by_condition(self) -> dict[Condition, list[Game]]:

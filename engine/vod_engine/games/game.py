@@ -10,7 +10,14 @@ import numpy.typing as npt
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError, counted
 from vod_engine.base.parameters import Parameter, settle_fields
-from vod_engine.games.changes import Change, NewCosts, Schedule, checked_changes
+from vod_engine.games.changes import (
+    Arrival,
+    Change,
+    NewCosts,
+    Schedule,
+    checked_changes,
+    forced_actions,
+)
 from vod_engine.games.payoffs import BENEFIT as BENEFIT
 from vod_engine.games.payoffs import COST as COST
 from vod_engine.games.payoffs import PLAYERS as PLAYERS
@@ -173,6 +180,13 @@ class Condition:
         if self.focal or not self.costs_move:
             return None
         return self.schedule(rounds).strong(self.costs)
+
+    def scheduled(self, rounds: int) -> Array:
+        """Flags, by round and seat, the choices that its changes take out of a player's hands."""
+        flags = forced_actions(self.changes, self.players, rounds) >= 0
+        for change in (each for each in self.changes if isinstance(each, Arrival)):
+            flags[change.round - 1 :, change.player - 1] = True
+        return flags
 
     def game(self, actions: Actions, label: str = "", **details: Any) -> "Game":
         """The game in which `actions` were played here, with a `label` and other `details`."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import SEVERAL, Condition, Game
+from vod_engine.games.game import Condition, Game
 from vod_engine.games.measures import count_marks, percentages
 from vod_engine.games.tallies import tally_games, tally_measures, tally_names
 
@@ -96,8 +96,6 @@ def decision_rows(
     if any(each.people for each in games):
         people = [person for g in games for person in g.people or [None] * g.players]
         origin["person"] = pd.array(people, "Int64").take(member)
-    if any(each.several != SEVERAL.default for each in conditions):
-        origin["several"] = texts([by_name[each.condition].several for each in games], game)
     return pd.DataFrame(
         {
             "condition": texts([each.condition for each in games], game),

@@ -88,7 +88,7 @@ def study_cells(
 ) -> Cells:
     """The study's conditions once a stream. `varied` has a value a stream, for all seats."""
     streams = np.asarray(streams if len(streams) else [study.stream])
-    count = len(study.conditions)
+    count = len(study.playable().conditions)
     by_cell = {name: np.repeat(values, count) for name, values in (varied or {}).items()}
     return Cells(
         study.seats,

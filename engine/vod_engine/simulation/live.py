@@ -11,7 +11,7 @@ from vod_engine.base.errors import InputError
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import BOT, PERSON, Actions, Game
 from vod_engine.simulation.recorder import play
-from vod_engine.studies.changes import Person
+from vod_engine.studies.changes import Force, Person
 from vod_engine.studies.presets import as_setting
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study, new_seed
@@ -81,15 +81,17 @@ def _own_seats(study: Study) -> tuple[Setting, ...]:
     return study.seats
 
 
-def leave_seats(study: Study) -> Study:
+def leave_seats(study: Study, before: Study | None = None) -> Study:
+    """Games get back the length that they had `before` people sat down, or else the protocol's."""
     own = study.replace(seats=_own_seats(study), people=(), forks=())
-    return own.with_protocol(study.protocol)
+    return own.replace(rounds=before.rounds) if before else own.with_protocol(study.protocol)
 
 
 def choosers(study: Study, game: Game) -> Actions:
     """Who made each choice in a game of this study: a person or a learner."""
     by = np.full_like(game.actions, BOT)
     by[:, [person.player - 1 for person in study.people]] = PERSON
+    by[study.payoffs.scheduled(game.rounds)] = BOT
     return by
 
 
@@ -132,6 +134,12 @@ class LiveGame:
     def over(self) -> bool:
         return self.played >= self.study.length
 
+    def forced(self, player: int) -> str | None:
+        """The action that the condition imposes on this player in the round in play."""
+        forces = (each for each in self.study.payoffs.changes if isinstance(each, Force))
+        now = (each for each in forces if (each.round, each.player) == (self.played + 1, player))
+        return next((each.action for each in now), None)
+
     def has_chosen(self, player: int) -> bool:
         return player in self._secret
 
@@ -140,7 +148,7 @@ class LiveGame:
 
         Until then a person may choose again. A game joins a set once its last round is in.
         """
-        if self.over or player not in self.seated:
+        if self.over or player not in self.seated or self.forced(player) not in (None, action):
             return None
         self._secret[player] = Person(player, action).choices
         if len(self._secret) < len(self.seated):

@@ -36,7 +36,7 @@ def find_condition(conditions: Sequence[Condition], typed: object) -> str:
 
 
 def check_changes(
-    conditions: Sequence[Condition], lengths: Sequence[Sequence[int]], forks: Sequence[Fork],
+    conditions: Sequence[Condition], forks: Sequence[Fork],
     people: Sequence[Person], on_screen: Condition, length: int,
 ) -> None:  # fmt: skip
     """The forks and the people belong to the game on screen, which has this `length`."""
@@ -44,13 +44,6 @@ def check_changes(
     seated = [replace(PLAYER, high=players).check(person.player) for person in people]
     if len(set(seated)) < len(seated):
         raise InputError("Two people have the same player number. Give each their own.")
-    for condition, rounds in zip(conditions, lengths, strict=True):
-        # A game that never reached its change would pass for a change without effect.
-        if condition.changes and (last := condition.changes[-1].round) > max(rounds):
-            raise InputError(
-                f"'{condition.name}' has a change in round {last}, but its games would have only "
-                f"{max(rounds)} rounds. Move the change, or keep the games longer."
-            )
     for change in (change for fork in forks for change in fork.changes):
         if change.round > length:
             raise InputError(
@@ -67,3 +60,13 @@ def check_changes(
                     f"A person has seat {change.player}, which a newcomer takes in round "
                     f"{change.round}. Replace a learner instead, or pick another seat."
                 )
+
+
+def check_reached(conditions: Sequence[Condition], lengths: Sequence[Sequence[int]]) -> None:
+    """Games that never reached their change would pass for a change without effect."""
+    for condition, rounds in zip(conditions, lengths, strict=True):
+        if condition.changes and (last := condition.changes[-1].round) > max(rounds):
+            raise InputError(
+                f"'{condition.name}' has a change in round {last}, but its games would have only "
+                f"{max(rounds)} rounds. Move the change, or keep the games longer."
+            )

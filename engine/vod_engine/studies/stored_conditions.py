@@ -1,5 +1,9 @@
 """Settings, changes and conditions as they stand in a study file."""
 
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from vod_engine.base.errors import InputError
 from vod_engine.base.toml import Table, check_keys, read_each
 from vod_engine.games.game import TREATMENT, Condition
@@ -7,6 +11,10 @@ from vod_engine.studies.changes import Change, Force, Newcomer, NewCosts
 from vod_engine.studies.presets import find_preset
 from vod_engine.studies.setting import Setting
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+RULES = "rules"
 SAME = "same"
 """In place of the setting of a newcomer who is like the player that it replaces."""
 
@@ -52,3 +60,21 @@ def read_condition(table: object) -> Condition:
     optional = ["benefit", "changes", *(each.name for each in TREATMENT)]
     entry = check_keys(table, "a condition", "name costs", optional)
     return Condition(**{**entry, "changes": read_each(entry, "changes", read_change)})
+
+
+def with_rules(decisions: "pd.DataFrame", conditions: Sequence[Condition]) -> "pd.DataFrame":
+    """decisions.csv with each treated game's condition in its first row, so that it reads back."""
+    if not any(each.treatment for each in conditions):
+        return decisions
+    texts = {each.name: json.dumps(condition_table(each)) for each in conditions if each.treatment}
+    first = (decisions["round"] == 1) & (decisions["player"] == 1)
+    return decisions.assign(**{RULES: decisions["condition"][first].astype(str).map(texts)})
+
+
+def read_rules(text: str) -> Condition:
+    try:
+        return read_condition(json.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"a cell of '{RULES}' is damaged: {error} Restore it, or empty it."
+        ) from error

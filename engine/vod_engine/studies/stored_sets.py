@@ -73,13 +73,6 @@ def read_set(table: object) -> Dataset:
     played = {(game.condition, game.players) for game in games if (game.actions >= 0).all(1).any()}
     if not any((condition.name, condition.players) in played for condition in conditions):
         raise InputError("data has no played game in any of its conditions. Import it again.")
-    moving = {(each.name, each.players): each for each in conditions if each.costs_move}
-    games = tuple(
-        replace(game, strong_by_round=own.strong_by_round(game.rounds))
-        if (own := moving.get((game.condition, game.players)))
-        else game
-        for game in games
-    )
     return Dataset(str(entry["name"]), games, conditions, read_each(entry, "assumed", str))
 
 

@@ -20,7 +20,7 @@ from vod_engine.learners import learners
 from vod_engine.studies.caveats import fit_caveats
 from vod_engine.studies.changes import Change, Fork, Person, newcomer_settings
 from vod_engine.studies.checks import MAX_CONDITIONS as MAX_CONDITIONS
-from vod_engine.studies.checks import check_changes, check_conditions, find_condition
+from vod_engine.studies.checks import check_changes, check_conditions, check_reached, find_condition
 from vod_engine.studies.presets import Preset, as_setting, describe, find_preset, preset_of
 from vod_engine.studies.setting import Setting, digests_of
 
@@ -114,9 +114,7 @@ class Study:
             setting.rows(self.players)
         check_conditions(self.conditions, self.players)
         object.__setattr__(self, "condition", find_condition(self.conditions, self.condition))
-        check_changes(
-            self.conditions, self.lengths, self.forks, self.people, self.payoffs, self.length
-        )
+        check_changes(self.conditions, self.forks, self.people, self.payoffs, self.length)
         if len({each.name for each in self.all_sets}) < len(self.all_sets):
             raise InputError("Two sets of games have the same name. Rename one.")
 
@@ -165,6 +163,12 @@ class Study:
         held = [other.colour_of.get(key) for key in self._shown]
         free = (place for place in count(1) if place not in held)
         return replace(self, colours=tuple(place or next(free) for place in held))
+
+    def playable(self) -> "Study":
+        """Itself, once every condition's games are known to be long enough for its changes."""
+        if any(each.changes for each in self.conditions):
+            check_reached(self.conditions, self.lengths)
+        return self
 
     def with_setting(self, setting: Setting | str) -> "Study":
         """A copy with `setting`, or the preset of that name, in every seat."""
@@ -236,6 +240,10 @@ class Study:
         """
         conditions = thesis_conditions()
         if data:
+            # The experiment's conditions are in every new study, and so say nothing of these games.
+            data = data.played_under(
+                [c for c in self.conditions if c not in thesis_conditions(c.players)]
+            )
             size = players or data.group_sizes[0]
             conditions = tuple(each for each in data.conditions if each.players == size)
             if not conditions:

@@ -1,5 +1,6 @@
 """A sweep's heat map and effects, fit for a paper."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -66,7 +67,9 @@ def heat_map_figure(
         axes.set(xlabel=title(x), ylabel=title(y))
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
-        drawing.colorbar(image, label=f"{'Best' if best else 'Mean'} {title(figure)}")
+        drawing.colorbar(
+            image, label=textwrap.fill(f"{'Best' if best else 'Mean'} {title(figure)}", 55)
+        )
     return drawing
 
 
@@ -108,7 +111,7 @@ def effects_figure(
             axes.set(title=sweep.grid.title(name), xlim=(-0.5, len(places) - 0.5))
             axes.grid(axis="y", color="#E6E8EB", linewidth=0.5)
         for axes in grid[:, 0]:
-            axes.set_ylabel(sweep.grid.title(figure))
+            axes.set_ylabel(textwrap.fill(sweep.grid.title(figure), 24))
         keys = ["Mean ± SD over settings", "Best setting"]
         drawing.legend([mean, best], keys, loc="outside lower center", ncols=2)
     return drawing

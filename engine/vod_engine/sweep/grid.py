@@ -11,6 +11,7 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter, Value
+from vod_engine.design.blind_spots import unheeded
 from vod_engine.design.question import check_span
 from vod_engine.games.game import ROUNDS
 from vod_engine.games.measures import compared_names
@@ -79,6 +80,12 @@ class Grid:
             f"The humans played {'under another treatment' if treatment else other}."
         ]
 
+    def blind_spots(self) -> list[str]:
+        """A sentence for each treatment in it that its first learners take no notice of."""
+        first = self.groups[0].study
+        alike = (group.study for group in self.groups[:50] if group.study.seats == first.seats)
+        return unheeded(first, list(dict.fromkeys(c for each in alike for c in each.conditions)))
+
     @cached_property
     def patterns(self) -> tuple[str, ...]:
         """The values that are compared with the humans', in its largest groups."""
@@ -106,7 +113,9 @@ class Grid:
     def first_figure(self) -> str:
         """What to show unasked: a measure that was asked for, or else the fit, or else an LNI."""
         if self.mean_titles:
-            return next(iter(self.mean_titles))
+            conditions = self.study.conditions
+            treated = [number for number, each in enumerate(conditions) if each.changes] or [0]
+            return list(self.mean_titles)[treated[0] * len(self.recorded.measures)]
         studies = (group.study for group in self.groups)
         fitted = any(not np.isnan(human_values(each)).all() for each in studies)
         return "rmse" if fitted else self.figure_names[-len(self.patterns)]
@@ -179,7 +188,7 @@ def build_grid(
     for rows in _alike(shared, size):
         with _naming(place, rows[0]):
             values = _values_at(shared, rows[0])
-            group = Group(study_with(study, values), rows)
+            group = Group(study_with(study, values).playable(), rows)
             for name, value in values.items():
                 _check_applies(group.study, name, value)
         for name, column in reals.items():

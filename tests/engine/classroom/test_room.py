@@ -23,7 +23,7 @@ from vod_engine.classroom.plan import Plan
 from vod_engine.classroom.results import ClassResults
 from vod_engine.classroom.room import Room
 from vod_engine.classroom.screens import phone_screen, teacher_screen
-from vod_engine.data import decisions_table, labelled_games_table
+from vod_engine.data import decisions_table, labelled_games_table, read_games
 from vod_engine.studies.study_file import load_study, save_study
 
 STUDY = Study.of("CX.2807", seed=3)
@@ -210,7 +210,7 @@ def test_the_network_that_phones_can_reach_comes_first():
     assert sorted([*unreachable, *ranked[::-1]], key=lambda each: each.rank)[:3] == ranked
 
 
-def test_a_class_plays_a_treatment_and_resumes_it():
+def test_a_class_plays_a_treatment_and_resumes_it(tmp_path):
     changes = [
         Force(2, 1, "C"),
         NewCosts(4, (70, 60, 20)),
@@ -240,5 +240,8 @@ def test_a_class_plays_a_treatment_and_resumes_it():
     whole = ClassResults.of(json.loads(json.dumps(room.seen_by_teacher()))).whole
     assert decisions_table(whole)["cost"][::3].tolist() == [10, 10, 50, 70, 20, 20]
     assert labelled_games_table(whole)["payoff_1"][0] == pytest.approx(first.score / 6)
+    decisions_table(whole).to_csv(export := tmp_path / "decisions.csv", index=False)
+    for people in (ClassResults.of(room.seen_by_teacher()).people, read_games(export)):
+        assert labelled_games_table(people)["rounds"][0] == 6
     with pytest.raises(InputError, match="change in round 5"):
         Plan((condition,), rounds=4)

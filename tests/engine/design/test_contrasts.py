@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -13,11 +14,13 @@ from vod_engine import (
     NewCosts,
     Setting,
     Study,
+    decision_tables,
     games_table,
     run,
     sample_games,
     survival,
 )
+from vod_engine.data import labelled_games_table, read_games
 from vod_engine.design import contrast
 from vod_engine.games.spans import Span
 
@@ -41,7 +44,7 @@ def test_a_contrast_is_welch_s_test_of_the_run_s_games():
 
 
 def test_before_and_after_in_the_same_games_are_paired():
-    own = row(contrast(STUDY, ["shock, late@1-30", "shock, late@31-60"]), "efficiency")
+    own = row(contrast(STUDY, ["shock, late@1-30", "shock, late@31-60"]), "efficiency", "")
     before, after = (run(STUDY).games_during(r)["efficiency"][200:] for r in ((1, 30), (31, 60)))
     assert own["test"] == "paired t"
     assert own["p"] == pytest.approx(stats.ttest_rel(after, before).pvalue)
@@ -129,3 +132,30 @@ def test_rounds_are_read_as_people_type_them(typed, ends):
 def test_a_question_without_an_answer_names_its_cause(between, during, cause):
     with pytest.raises(InputError, match=cause):
         contrast(STUDY, between, during)
+
+
+def test_an_export_reads_back_with_its_treatment(vod, tmp_path):
+    rotating = Condition(
+        "rotating", (50, 10, 50), rotate=10, several="share", changes=[Newcomer(9, 2)]
+    )
+    study = STUDY.replace(conditions=[CONTROL, SHOCK, rotating], games=12)
+    table = pd.concat(decision_tables(study))
+    table.to_csv(export := tmp_path / "decisions.csv", index=False)
+    table[["condition", "game", "round", "player", "volunteer"]].to_csv(
+        lab := tmp_path / "lab.csv", index=False
+    )
+    assert read_games(export).conditions == study.conditions
+    for data in (read_games(export), study.with_data(read_games(lab)).data):
+        found, played = labelled_games_table(data), run(study).games
+        for name in ("solitary_strong", "payoff_2"):
+            assert found[name].tolist() == pytest.approx(played[name].tolist())
+
+
+def test_a_note_says_when_a_model_cannot_respond_or_a_fork_takes_no_part():
+    spoil = Condition("spoil", CONTROL.costs, several="spoil")
+    study = STUDY.replace(conditions=[CONTROL, spoil], games=10)
+    assert "takes no notice" in contrast(study, "control,spoil").notes[0]
+    assert contrast(study.with_setting(Setting("ewa")), "control,spoil").notes == []
+    forked = STUDY.replace(forks=[Fork(SHOCK.changes)], games=10)
+    found = contrast(forked, "control,shock, late", "31-90")
+    assert (found.table["during"][0], "forks take no part" in found.notes[0]) == ("31 to 60", True)

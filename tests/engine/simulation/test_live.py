@@ -1,4 +1,4 @@
-from vod_engine import Condition, Person, Study, play
+from vod_engine import Condition, Force, Person, Study, play
 from vod_engine.games.game import BOT, PERSON
 from vod_engine.games.tables import games_table
 from vod_engine.simulation.live import (
@@ -62,3 +62,13 @@ def test_the_usual_opponents_fall_in_with_a_person_and_leave_with_them():
     games = [play(rhythm.replace(seed=seed)).game for seed in range(100)]
     assert (games_table(games).turns_3 > 60).sum() >= 90
     assert leave_seats(seated).seats == seat_people(seated, [2], 24).seats == own.seats
+
+
+def test_a_person_plays_one_condition_of_a_design_and_leaves_it_as_it_was():
+    forced = Condition("forced", (50, 50, 50), changes=[Force(2, 1, "D")])
+    late = Condition("late", (50, 50, 50), changes=[Force(59, 1, "D")])
+    study = Study.of("Convention", conditions=[forced, late], rounds=60)
+    live = LiveGame(seat_people(study, [1], 2))
+    assert [bool(live.choose(1, action)) for action in "CCD"] == [True, False, True]
+    assert live.study.sets[0].games[0].by[:, 0].tolist() == [0, 2]
+    assert [leave_seats(live.study, before).rounds for before in (study, None)] == [60, None]

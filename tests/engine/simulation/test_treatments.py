@@ -197,7 +197,7 @@ def test_treatments_are_saved_and_others_stay_format_1(tmp_path):
         (lambda: Condition("x", (1, 2), several="half"), "all-pay"),
         (lambda: Condition("x", (1, 2), changes=[Force(2, 3, "C")]), "only 2 players"),
         (lambda: Condition("x", (1, 2), changes=[NewCosts(2, (1, 2, 3))]), "must have 2 values"),
-        (lambda: Study.of("CX.1983", conditions=TREATED, rounds=39), "change in round 40"),
+        (lambda: run(Study.of("CX.1983", conditions=TREATED, rounds=39)), "change in round 40"),
         (lambda: Study.of("CX.1983", conditions=TREATED[1:], people=[Person(3)]), "seat 3"),
         (lambda: Setting("coordinatex", horizon=(2, 4)), "whole number"),
         (lambda: Setting("coordinatex", alpha="0.6..0.2"), "backwards"),

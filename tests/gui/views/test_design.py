@@ -93,7 +93,7 @@ def test_a_sweep_shows_any_measure(designer):
     user.type("Rounds to record", "31-40")
     user.click("Start")
     sweep = user.window.view.runner.sweep
-    assert user.find("Figure").currentText() == "Mean payoff, symmetric, rounds 31 to 40"
+    assert user.find("Figure").currentText() == "Mean payoff, custom, rounds 31 to 40"
     games = run(sweep.grid.row_study(1)).games_during("31-40")
     wanted = games["payoff"][games["condition"] == "custom"].mean()
     assert sweep.numbers("custom_mean_payoff_rounds_31_to_40")[1] == pytest.approx(wanted)

@@ -78,7 +78,9 @@ class ContrastPage(QuestionPage):
             "": [""] * len(rows),
         }
         self.table.show_columns(columns)
-        if rows:
+        if answer and answer.notes:
+            self.note.setText(" ".join(answer.notes))
+        elif rows:
             self.note.setText(
                 f"Means of {rows[0].games_a:,} and {rows[0].games_b:,} games, in per cent, or for "
                 f"payoffs in points a round. Intervals by {rows[0].test}. Full dots differ from 0."

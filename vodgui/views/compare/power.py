@@ -55,7 +55,7 @@ class PowerPage(QuestionPage):
             "Groups for 80%": [str(each.needed or f"over {TICKS[-1]:,}") for each in curves],
         }
         self.table.show_columns(columns)
-        self.note.setText(" ".join(answer.notes[:1] or [HOW]) if answer else "")
+        self.note.setText(" ".join(answer.notes[:2] or [HOW]) if answer else "")
 
     def export(self, kind: Kind) -> Export | None:
         if (study := self.asked) is None:

@@ -23,9 +23,7 @@ PAUSE = 0.1
 
 def _asked(study: Study) -> Study:
     """With one range of rounds, and without the parts that change nothing in the answer."""
-    study = usual_question(
-        study.replace(people=(), forks=(), condition="", game=1, sweep={}, fit={})
-    )
+    study = usual_question(study.replace(people=(), sweep={}, fit={}))
     return study.replace(design={**study.design, "during": str(asked_spans(study)[-1])})
 
 

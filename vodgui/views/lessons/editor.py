@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QWidget
 
+from vod_engine.classroom.plan import usual_rounds
 from vod_engine.lessons import Step
 from vod_engine.lessons.lesson import OF_GAMES
 from vod_engine.lessons.measures import PAYOFF, Measure, index_names
@@ -14,7 +15,6 @@ from vodgui.core import dialogs
 from vodgui.core.commands import Command, Commands
 from vodgui.core.dialogs import Answer
 from vodgui.views.lessons.library import Library
-from vodgui.views.play.seat_dialog import CLASS_ROUNDS
 from vodgui.widgets.basics import STRETCH, Button, Choice, Entry, column, em, framed, label, row
 
 TEXTS = {
@@ -96,7 +96,9 @@ class Editor(QWidget):
         self.library.change(titles=tuple(entry.text().strip() for entry in self.names))
 
     def _add_seat(self) -> None:
-        study = seat_people(self.library.document.study, [1], CLASS_ROUNDS, opponents()[0].setting)
+        study = seat_people(
+            self.library.document.study, [1], usual_rounds([study.payoffs]), opponents()[0].setting
+        )
         self.library.add(Step().with_game(study))
 
     def _remove(self) -> None:

@@ -168,6 +168,8 @@ class RasterPlot(Plot):
     ) -> None:
         """A line at each. The title names a fork's, so only the condition's get a label."""
         fork, own = track.recording.fork if track.recording else None, track.condition.changes
+        if track.recording and track.recording.study.people:  # who are not told what is to come
+            own = tuple(change for change in own if change.round <= track.game.rounds + 1)
         painter.setFont(sized(self.font(), 0.85))
         free = box.left()
         for change in sorted((*own, *(fork.changes if fork else ())), key=lambda c: c.round):

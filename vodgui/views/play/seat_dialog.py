@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from vod_engine.base.errors import InputError
+from vod_engine.classroom.plan import usual_rounds
 from vod_engine.simulation.live import Opponents, opponents, seat_people
 from vodgui.core.document import Document
 from vodgui.widgets.basics import Choice, Entry, column, em, label
 
-CLASS_ROUNDS = 24
 A_COLUMN = 6
 INTRO = "Tick a seat for each person at this keyboard. The computer plays the rest."
 OWN = "The learners that are set in the panel."
@@ -35,7 +35,7 @@ class SeatDialog(QDialog):
         self.against.offer([*offered, ("This study's learners", None)], opponents()[0])
         self._describe(opponents()[0])
         self.rounds = Entry("Rounds of the game")
-        self.rounds.setText(str(CLASS_ROUNDS))
+        self.rounds.setText(str(usual_rounds([document.study.payoffs])))
         form = QGridLayout()
         rows = ("Opponents", self.against), ("", self.about), ("Rounds", self.rounds)
         for line, (title, control) in enumerate(rows):

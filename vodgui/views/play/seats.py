@@ -54,7 +54,9 @@ class Seats(QWidget):
         question = "This game is not finished, so it will not be kept. Leave anyway?"
         at_stake = self.document.unsaved and self.live.played and not self.live.over
         if not at_stake or dialogs.ask(self, question, Answer.Yes | Answer.No) == Answer.Yes:
-            self.document.edit("leaving the seats", leave_seats)
+            self.document.edit(
+                "leaving the seats", lambda s: leave_seats(s, self.document.unseated)
+            )
 
     def choose(self, player: int, action: str) -> None:
         self.document.edit("round of choices", lambda s: self.live.choose(player, action) or s)
@@ -103,8 +105,8 @@ class Seats(QWidget):
         )
         self.rules.setText(RULES[study.payoffs.several].format(f"{study.payoffs.benefit:g}"))
         costs = study.payoffs.schedule(study.length).costs(study.payoffs.costs)
-        for button in self.buttons.values():
-            button.setEnabled(not over)
+        for (player, action), button in self.buttons.items():
+            button.setEnabled(not over and self.live.forced(player) in (None, action))
         for player, status in self.status.items():
             chosen, facts = (
                 self.live.has_chosen(player),
@@ -112,5 +114,6 @@ class Seats(QWidget):
             )
             if track and player <= track.game.players:
                 facts.append(f"Score {track.scores[-1, player - 1]:,.0f}")
+            facts += ["No choice in this round"] * bool(self.live.forced(player))
             in_full = " · ".join(facts) + "   ✓ has chosen" * chosen
             status.setText("✓" * chosen if len(self.seated) > IN_FULL else in_full)

@@ -118,8 +118,11 @@ class WhatIf(QWidget):
         self.controls.setEnabled(not session.imported and session.available > 0)
         self.player.offer([(f"Player {seat + 1}", seat) for seat in range(study.players)])
         self.newcomer.offer([("a beginner", ""), *((p.label, p.name) for p in presets().values())])
-        if self.offered != study.payoffs.costs:
-            self.offered = study.payoffs.costs
+        costs, track = study.payoffs.costs, session.track
+        if track and len(track.costs) >= self.round:
+            costs = tuple(track.costs[self.round - 1].tolist())
+        if self.offered != costs:
+            self.offered = costs
             self.costs.put(costs_text(self.offered))
         self.extend.setEnabled(forked)
         self.remove.setVisible(forked)

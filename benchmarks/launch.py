@@ -27,7 +27,7 @@ def spied(*given, **named):
             if stage:
                 QTimer.singleShot(0, QApplication.instance().quit)
     RasterPlot.draw = telling
-    return opened(*given, **named)
+    return opened(*given, recover=False)  # which passes over the start page
 app.open_window = spied
 app.main([])
 """

@@ -112,6 +112,9 @@ def _only_people(entries: Entries, notes: list[str]) -> Entries:
     others = chosen & (by != PERSON) & ~_scheduled(entries)
     if not others.any() or (by[chosen] == BOT).all():
         return entries
+    if "game" not in entries.table.columns:  # rounds.csv, where learners are opponents by design
+        notes.append("Played by people and learners together. The exports say who chose.")
+        return entries
     notes.append(f"Left out {counted(int(others.sum()), 'choice')} {NOT_PEOPLE}, as missing.")
     return replace(entries, action=np.where(others, MISSING, entries.action))
 

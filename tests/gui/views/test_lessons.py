@@ -3,6 +3,8 @@
 import pandas as pd
 
 from vod_engine import Study, save_study
+from vod_engine.data import read_games
+from vod_engine.games.game import BOT, PERSON
 from vod_engine.lessons import load_lesson
 from vod_engine.simulation.live import WITH_LEARNERS
 
@@ -88,6 +90,7 @@ def test_a_study_dropped_on_data_gives_its_games_or_else_opens(user, tmp_path):
     user.press(*"DDC")
     rounds = pd.read_csv(user.save("Ctrl+Shift+D", tmp_path / "rounds.csv"))
     assert rounds.by.tolist() == ["person", "bot", "bot"] * 3
+    assert read_games(tmp_path / "rounds.csv").games[0].by.tolist() == [[PERSON, BOT, BOT]] * 3
     played = user.save("Ctrl+S", tmp_path / "played.vodlab")
     user.press("Ctrl+N", "Ctrl+4")
     user.window.open_paths([played])

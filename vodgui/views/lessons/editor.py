@@ -96,9 +96,8 @@ class Editor(QWidget):
         self.library.change(titles=tuple(entry.text().strip() for entry in self.names))
 
     def _add_seat(self) -> None:
-        study = seat_people(
-            self.library.document.study, [1], usual_rounds([study.payoffs]), opponents()[0].setting
-        )
+        own = self.library.document.study
+        study = seat_people(own, [1], usual_rounds([own.payoffs]), opponents()[0].setting)
         self.library.add(Step().with_game(study))
 
     def _remove(self) -> None:

@@ -15,7 +15,7 @@ from vod_engine import Setting, Study
 from vod_engine.base.arrays import Array
 from vod_engine.learners import learners, reload_learners
 from vod_engine.simulation.batch import play_cells
-from vod_engine.simulation.runs import study_cells
+from vod_engine.simulation.cells import study_cells
 from vod_engine.studies.presets import find_preset
 from vod_resources import FOLDER
 

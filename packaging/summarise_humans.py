@@ -9,7 +9,7 @@ import sys
 import numpy as np
 
 from vod_engine.data import read_games
-from vod_engine.games.game import thesis_conditions
+from vod_engine.games.condition import thesis_conditions
 from vod_engine.games.protocols import Protocol
 from vod_resources import FOLDER
 

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from vod_engine.base.errors import InputError
     from vod_engine.base.version import __version__
+    from vod_engine.games.changes import Force, NewCosts
+    from vod_engine.games.condition import Condition
     from vod_engine.games.dataset import Dataset
-    from vod_engine.games.game import Condition, Game
+    from vod_engine.games.game import Game
     from vod_engine.games.tables import games_table
     from vod_engine.learners import reload_learners
     from vod_engine.prediction import Prediction, predict
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from vod_engine.simulation.recording import Recording
     from vod_engine.simulation.runs import Results, run, sample_games
     from vod_engine.simulation.survival import Survival, survival
-    from vod_engine.studies.changes import Force, Fork, Newcomer, NewCosts, Person
+    from vod_engine.studies.changes import Fork, Newcomer, Person
     from vod_engine.studies.setting import Setting
     from vod_engine.studies.study import Study
     from vod_engine.studies.study_file import load_study, save_study
@@ -54,6 +56,8 @@ _MODULES = (
     "base.errors",
     "learners",
     "games.game",
+    "games.changes",
+    "games.condition",
     "games.dataset",
     "games.tables",
     "studies.changes",

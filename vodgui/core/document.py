@@ -9,7 +9,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.files import digest_of
-from vod_engine.games.game import thesis_conditions
+from vod_engine.games.condition import thesis_conditions
 from vod_engine.simulation.live import LiveGame
 from vod_engine.studies.study import Study
 from vod_engine.studies.study_file import save_study

@@ -16,7 +16,7 @@ from vod_engine.base.names import free_name
 from vod_engine.base.parameters import Parameter
 from vod_engine.classroom.paper import paper_games
 from vod_engine.classroom.plan import ROUNDS, Plan, usual_rounds
-from vod_engine.games.game import Condition, thesis_conditions
+from vod_engine.games.condition import Condition, thesis_conditions
 from vodgui.core import dialogs
 from vodgui.core.document import Document
 from vodgui.core.worker import Worker

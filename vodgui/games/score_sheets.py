@@ -8,7 +8,7 @@ from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QPen
 
 from vod_engine.base.files import replacing
-from vod_engine.games.game import Condition
+from vod_engine.games.condition import Condition
 from vodgui.widgets.plot import CENTRE
 
 ROUNDS_A_PAGE, LINE = 30, 19

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.parameters import Parameter, Value
-from vod_engine.games.game import TREATMENT
+from vod_engine.games.condition import TREATMENT
 from vodgui.widgets.basics import Button, Choice, Entry, Slider, em, label, row, tip
 
 LABEL_WIDTH = 7.4

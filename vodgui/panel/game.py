@@ -7,14 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.names import free_name
 from vod_engine.base.parameters import Parameter, Value
-from vod_engine.games.game import (
-    BENEFIT,
-    PLAYERS,
-    ROUNDS,
-    costs_text,
-    read_costs,
-    thesis_conditions,
-)
+from vod_engine.games.condition import thesis_conditions
+from vod_engine.games.payoffs import BENEFIT, PLAYERS, ROUNDS, costs_text, read_costs
 from vod_engine.studies.study import GAME, SEED, STREAM, Study
 from vodgui.core.document import Document
 from vodgui.panel.fields import Field, ParameterField, small_button

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from vod_engine.comparison.palette import STRONG
 from vod_engine.games.changes import Force, NewCosts
-from vod_engine.games.game import Condition
+from vod_engine.games.condition import Condition
 from vodgui.core.theme import theme
 from vodgui.widgets.basics import em
 from vodgui.widgets.plot import CENTRE, LEFT, RIGHT, Canvas, pill, sized, write

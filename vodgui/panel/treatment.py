@@ -8,9 +8,10 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from vod_engine.base.parameters import Parameter, Value
-from vod_engine.games.changes import ROUND
-from vod_engine.games.game import TREATMENT, Condition, costs_text, read_costs
-from vod_engine.studies.changes import Change, Force, Newcomer, NewCosts
+from vod_engine.games.changes import ROUND, Change, Force, NewCosts
+from vod_engine.games.condition import TREATMENT, Condition
+from vod_engine.games.payoffs import costs_text, read_costs
+from vod_engine.studies.changes import Newcomer
 from vod_engine.studies.presets import describe, presets
 from vod_engine.studies.study import Study
 from vodgui.core.document import Document

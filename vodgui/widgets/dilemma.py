@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from vod_engine.games.game import thesis_conditions
+from vod_engine.games.condition import thesis_conditions
 from vodgui.core.theme import theme
 from vodgui.widgets.basics import em
 from vodgui.widgets.plot import CENTRE, Canvas, pill, sized, write

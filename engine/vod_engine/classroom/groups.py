@@ -9,9 +9,10 @@ from itertools import combinations
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import Condition
+from vod_engine.games.changes import Force
+from vod_engine.games.condition import Condition
 from vod_engine.simulation.recorder import play
-from vod_engine.studies.changes import Force, Fork, Newcomer, Person
+from vod_engine.studies.changes import Fork, Newcomer, Person
 from vod_engine.studies.study import Study
 
 LEARNER = 0

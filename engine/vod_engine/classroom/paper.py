@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from vod_engine.base.errors import InputError
+from vod_engine.games.condition import Condition
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import DEFECT, MISSING, VOLUNTEER, Condition
+from vod_engine.games.game import DEFECT, MISSING, VOLUNTEER
 
 NOBODY = ("0", "-", "–")
 Sheet = tuple[Condition, Sequence[str]]

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter
 from vod_engine.base.toml import Table, check_keys, plain, read_each
-from vod_engine.games import game
-from vod_engine.games.game import Condition
+from vod_engine.games import payoffs
+from vod_engine.games.condition import Condition
 from vod_engine.studies.stored_conditions import condition_table, read_condition
 
 MAX_STUDENTS = 2000
-ROUNDS = replace(game.ROUNDS, default=24, high=200)
+ROUNDS = replace(payoffs.ROUNDS, default=24, high=200)
 SECONDS = Parameter(
     "seconds", "Seconds a round", 20,
     "How long a round waits before a learner stands in. The first round waits twice as long.",

@@ -8,8 +8,9 @@ import numpy as np
 
 from vod_engine.classroom.groups import BY, LEARNER
 from vod_engine.classroom.plan import Plan
+from vod_engine.games.condition import Condition
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import MISSING, PERSON, VOLUNTEER, Actions, Condition, Game
+from vod_engine.games.game import MISSING, PERSON, VOLUNTEER, Actions, Game
 from vod_engine.games.measures import complete_rounds
 from vod_engine.studies.stored_sets import CHOICES
 from vod_engine.studies.study import Study

@@ -26,9 +26,10 @@ from vod_engine.data.importing import study_data
 from vod_engine.data.limits import MAX_BYTES
 from vod_engine.data.roles import PLACEHOLDERS, SEVERAL
 from vod_engine.data.text import is_sequence
+from vod_engine.games.condition import ROTATE
+from vod_engine.games.condition import SEVERAL as SEVERAL_VOLUNTEERS
 from vod_engine.games.dataset import KEYS, Dataset
-from vod_engine.games.game import BENEFIT, ROTATE, read_named_costs
-from vod_engine.games.game import SEVERAL as SEVERAL_VOLUNTEERS
+from vod_engine.games.payoffs import BENEFIT, read_named_costs
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
 from vod_engine.studies.study_file import save_study

@@ -18,7 +18,7 @@ from vod_engine.cli.options import (
     workers,
 )
 from vod_engine.cli.output import add_output, output_folder, progress_bar, show, show_notes
-from vod_engine.games.game import ROUNDS
+from vod_engine.games.payoffs import ROUNDS
 from vod_engine.prediction import PARTICLES, TREMBLE
 from vod_engine.search import OPTIONS, FitOptions, fit
 from vod_engine.search.fitter import FILES

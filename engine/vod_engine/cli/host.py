@@ -21,7 +21,8 @@ from vod_engine.classroom.results import ClassResults
 from vod_engine.classroom.state import OVER, PLAYING
 from vod_engine.cli.options import WORKERS, add_parameters, add_setting, study_from, workers
 from vod_engine.cli.output import add_output, output_folder, show
-from vod_engine.studies.study import SEED, Study, resized
+from vod_engine.games.payoffs import resized
+from vod_engine.studies.study import SEED, Study
 from vod_engine.studies.study_file import save_study
 
 CLASS_FILE = "class.sqlite"

@@ -8,14 +8,16 @@ from pathlib import Path
 from vod_engine.base.errors import InputError
 from vod_engine.base.names import free_name
 from vod_engine.base.parameters import Parameter
-from vod_engine.games.game import BENEFIT, PLAYERS, TREATMENT, Condition, read_named_costs
+from vod_engine.games.condition import TREATMENT, Condition
+from vod_engine.games.payoffs import BENEFIT, PLAYERS, read_named_costs
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.learners import learners
 from vod_engine.learners.own import reserved_name
 from vod_engine.studies.presets import presets
 from vod_engine.studies.setting import Setting, all_parameters
+from vod_engine.studies.stored_conditions import setting_from_table
 from vod_engine.studies.study import SCALARS, Study, usual_protocol
-from vod_engine.studies.study_file import load_study, setting_from_table
+from vod_engine.studies.study_file import load_study
 
 WORKERS = Parameter(
     "workers", "Workers", 1, "Cores to use; all by default. It never changes a result.",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from vod_engine.base.progress import Progress
 from vod_engine.base.results import Origin, new_result
-from vod_engine.games.game import costs_text
+from vod_engine.games.payoffs import costs_text
 from vod_engine.studies.study import Study
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.tables import write_csv
 from vod_engine.cli.options import WORKERS, add_parameters, add_setting, study_from, workers
 from vod_engine.cli.output import add_output, output_folder, show
-from vod_engine.games.game import ROUNDS
+from vod_engine.games.payoffs import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.games.tables import games_table
 from vod_engine.simulation.recorder import play

@@ -15,7 +15,7 @@ from vod_engine.cli.options import (
     with_scalars,
 )
 from vod_engine.cli.output import add_output
-from vod_engine.games.game import ROUNDS
+from vod_engine.games.payoffs import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.studies.study import SEED, Study
 

@@ -16,7 +16,7 @@ from vod_engine.cli.output import add_output, output_folder, progress_bar, show,
 from vod_engine.cli.question import add_during
 from vod_engine.design.blind_spots import unheeded
 from vod_engine.design.question import asked_spans, asking, check_span
-from vod_engine.games.game import ROUNDS
+from vod_engine.games.payoffs import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.games.spans import Span
 from vod_engine.simulation.decisions import check_decisions, decision_tables

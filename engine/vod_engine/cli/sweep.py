@@ -22,7 +22,7 @@ from vod_engine.cli.question import add_during
 from vod_engine.design.blind_spots import unused_forks
 from vod_engine.design.question import asking
 from vod_engine.games.catalogue import measure_title
-from vod_engine.games.game import ROUNDS
+from vod_engine.games.payoffs import ROUNDS
 from vod_engine.games.protocols import PROTOCOL
 from vod_engine.studies.study import GAMES, SEED, Study, usual_protocol
 from vod_engine.studies.study_file import SUFFIXES

@@ -13,9 +13,9 @@ from vod_engine.comparison.series import (
     run_series,
     with_dynamics,
 )
+from vod_engine.games.condition import Condition
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.dynamics import Dynamics
-from vod_engine.games.game import Condition
 from vod_engine.games.measures import compared_names
 from vod_engine.games.protocols import Protocol
 from vod_engine.simulation.runs import Results

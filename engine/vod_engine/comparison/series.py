@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from vod_engine.base.arrays import Array
 from vod_engine.comparison.palette import EXPERIMENT_COLOUR
+from vod_engine.games.condition import Condition, Terms
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.dynamics import Dynamics
 from vod_engine.games.experiment import experiment_dynamics, experiment_target
-from vod_engine.games.game import Condition, Terms
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.target import Target
 from vod_engine.simulation.runs import Results

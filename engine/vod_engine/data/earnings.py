@@ -20,7 +20,9 @@ from vod_engine.data.layouts import OWN
 from vod_engine.data.numbering import count, totals
 from vod_engine.data.people import sole_seats
 from vod_engine.data.words import PAYOFFS, key
-from vod_engine.games.game import BENEFIT, PLAYERS, SEVERAL, VOLUNTEER, Condition
+from vod_engine.games.condition import SEVERAL, Condition
+from vod_engine.games.game import VOLUNTEER
+from vod_engine.games.payoffs import BENEFIT, PLAYERS
 from vod_engine.rules.seat import SPOIL
 
 NOBODY, OTHERS, RULE, SEATS = range(4)

@@ -8,8 +8,9 @@ import numpy as np
 
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.experiment import experiment_target
-from vod_engine.games.game import BOT, CHOOSERS, Game, costs_text
+from vod_engine.games.game import BOT, CHOOSERS, Game
 from vod_engine.games.measures import compared_names
+from vod_engine.games.payoffs import costs_text
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.tables import decision_rows, games_table
 from vod_engine.studies.stored_conditions import with_rules

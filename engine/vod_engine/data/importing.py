@@ -26,8 +26,9 @@ from vod_engine.data.sheets import choose_sheets
 from vod_engine.data.spelling import own_roles, shared_roles
 from vod_engine.data.table import Table
 from vod_engine.data.wide import one_row_a_player
+from vod_engine.games.condition import Condition
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import MISSING, Condition
+from vod_engine.games.game import MISSING
 from vod_engine.studies import study_file
 from vod_engine.studies.study_file import read_study
 

@@ -10,7 +10,7 @@ from vod_engine.data.column import Column, blank, clean, stack
 from vod_engine.data.limits import check_size
 from vod_engine.data.roles import Roles
 from vod_engine.data.table import Table, stack_tables
-from vod_engine.games.game import Condition
+from vod_engine.games.condition import Condition
 from vod_engine.studies.stored_conditions import RULES, read_rules
 
 OTREE_APP, OTREE_ALL = "oTree's per-app export", "oTree's all-apps export"

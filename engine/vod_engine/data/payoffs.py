@@ -13,15 +13,11 @@ from vod_engine.base.errors import InputError, counted
 from vod_engine.data.assemble import Paid
 from vod_engine.data.earnings import shown_payoffs
 from vod_engine.data.roles import listed, quoted
+from vod_engine.games.condition import Condition, thesis_conditions
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import (
-    Condition,
-    Game,
-    checked_costs,
-    costs_text,
-    thesis_conditions,
-)
-from vod_engine.studies.study import MAX_CONDITIONS
+from vod_engine.games.game import Game
+from vod_engine.games.payoffs import checked_costs, costs_text
+from vod_engine.studies.checks import MAX_CONDITIONS
 
 UNNAMED, GIVEN = "all games", "as given"
 ASSUMED = "assumed; state them to compare with other games"

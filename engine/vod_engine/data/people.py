@@ -14,7 +14,7 @@ from vod_engine.data.played import persons
 from vod_engine.data.roles import SPLIT
 from vod_engine.data.wide import ROW_MADE
 from vod_engine.data.words import MISSING_WORDS, NAMES, NO, PERSONS, YES, key
-from vod_engine.games.game import PLAYERS
+from vod_engine.games.payoffs import PLAYERS
 
 MAX_PART = 10**6
 

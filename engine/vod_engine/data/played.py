@@ -13,7 +13,8 @@ from vod_engine.data.numbering import combine, count, firsts, is_constant, total
 from vod_engine.data.questions import OpenQuestion
 from vod_engine.data.roles import SPLIT, listed, quoted
 from vod_engine.data.words import YES
-from vod_engine.games.game import BOT, CHOOSERS, MISSING, PERSON, PLAYERS, ROUNDS
+from vod_engine.games.game import BOT, CHOOSERS, MISSING, PERSON
+from vod_engine.games.payoffs import PLAYERS, ROUNDS
 
 NOT_PEOPLE = "made by a bot or after a timeout"
 

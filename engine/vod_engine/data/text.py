@@ -14,7 +14,7 @@ from vod_engine.data.limits import check_bytes, check_size, unwatched
 from vod_engine.data.roles import Roles
 from vod_engine.data.table import Table
 from vod_engine.data.ztree import is_ztree, read_ztree
-from vod_engine.games.game import PLAYERS
+from vod_engine.games.payoffs import PLAYERS
 
 NOBODY, UNKNOWN = 0, -1
 SIGNS = {"-": NOBODY, "–": NOBODY, "?": UNKNOWN}

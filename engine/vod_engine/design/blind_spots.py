@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vod_engine.games.game import FOCAL, PART, SEVERAL, Condition
+from vod_engine.games.condition import FOCAL, PART, SEVERAL, Condition
 from vod_engine.simulation.batch import play_cells
 from vod_engine.simulation.cells import study_cells
 from vod_engine.studies.study import Study

@@ -7,8 +7,8 @@ from typing import Any
 from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.toml import check_keys
 from vod_engine.games.catalogue import measure_names
+from vod_engine.games.condition import Condition
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import Condition
 from vod_engine.games.spans import END, Span, around_changes
 from vod_engine.studies.study import Study
 

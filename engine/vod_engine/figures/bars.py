@@ -12,7 +12,7 @@ from vod_engine.base.arrays import Array
 from vod_engine.comparison.palette import EXPERIMENT_COLOUR
 from vod_engine.comparison.panels import Panel, legend_entries, study_panels
 from vod_engine.figures.paper import INK, PAGE_WIDTH, paper_style
-from vod_engine.games.game import costs_text
+from vod_engine.games.payoffs import costs_text
 from vod_engine.rules.patterns import label
 from vod_engine.simulation.runs import Results
 

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.names import free_name
+from vod_engine.games.condition import Condition
 from vod_engine.games.dynamics import Dynamics, find_dynamics
-from vod_engine.games.game import Condition, Game
+from vod_engine.games.game import Game
 from vod_engine.games.measures import count_marks
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.target import Humans, Target

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import Condition, Game
+from vod_engine.games.condition import Condition
+from vod_engine.games.game import Game
 from vod_engine.games.measures import (
     complete_rounds,
     convergence_bands,

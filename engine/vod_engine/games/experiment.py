@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from vod_engine.base.arrays import Array
+from vod_engine.games.condition import thesis_conditions
 from vod_engine.games.dynamics import Dynamics, Spread
-from vod_engine.games.game import thesis_conditions
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.target import Humans, Target
 from vod_resources import FOLDER

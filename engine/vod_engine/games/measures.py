@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import MISSING, VOLUNTEER, Actions, Condition, Game
+from vod_engine.games.condition import Condition
+from vod_engine.games.game import MISSING, VOLUNTEER, Actions, Game
 from vod_engine.rules.patterns import (
     ANY,
     ANY_STRONG,

@@ -6,8 +6,9 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.base.parameters import Parameter
-from vod_engine.games.game import ROUNDS, Condition
+from vod_engine.games.condition import Condition
 from vod_engine.games.measures import compared_names
+from vod_engine.games.payoffs import ROUNDS
 from vod_engine.rules.patterns import ANY, ANY_STRONG, STRONG, TURNS
 
 PARTS_IN_TURN = 3

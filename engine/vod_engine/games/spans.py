@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from vod_engine.base.errors import InputError
-from vod_engine.games.game import Condition
+from vod_engine.games.condition import Condition
 from vod_engine.games.payoffs import ROUNDS
 
 END = int(ROUNDS.high)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import Condition, Game
+from vod_engine.games.condition import Condition
+from vod_engine.games.game import Game
 from vod_engine.games.measures import count_marks, percentages
 from vod_engine.games.tallies import tally_games, tally_measures, tally_names
 

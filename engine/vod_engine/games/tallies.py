@@ -9,7 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import SEVERAL, VOLUNTEER, Condition, Game
+from vod_engine.games.condition import SEVERAL, Condition
+from vod_engine.games.game import VOLUNTEER, Game
 from vod_engine.games.measures import complete_rounds, earnings_end_to_end, end_to_end
 from vod_engine.rules.seat import payoff_rule
 

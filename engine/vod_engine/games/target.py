@@ -7,7 +7,7 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.games.bootstrap import bootstrap, interval
-from vod_engine.games.game import Condition, Terms, thesis_conditions
+from vod_engine.games.condition import Condition, Terms, thesis_conditions
 from vod_engine.games.protocols import Protocol
 from vod_engine.rules.patterns import SOLE
 

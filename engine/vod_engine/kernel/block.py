@@ -10,7 +10,7 @@ import numpy.typing as npt
 
 from vod_engine.base.arrays import Array
 from vod_engine.games.changes import Arrival
-from vod_engine.games.game import SEVERAL
+from vod_engine.games.condition import SEVERAL
 from vod_engine.kernel.steps import compiled_step
 from vod_engine.kernel.vectors import WIDTH
 from vod_engine.rules import layout

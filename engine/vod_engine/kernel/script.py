@@ -15,7 +15,7 @@ import numpy as np
 
 from vod_engine.base.arrays import Array
 from vod_engine.games.changes import Force, NewCosts, forced_actions
-from vod_engine.games.game import Condition
+from vod_engine.games.condition import Condition
 from vod_engine.kernel.block import Script
 
 WHEN, WHO, SHIFT, LOAD = range(4)

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.parameters import Parameter
-from vod_engine.games.game import PLAYERS, ROUNDS, costs_text, thesis_conditions
+from vod_engine.games.changes import PLAYER
+from vod_engine.games.condition import thesis_conditions
+from vod_engine.games.payoffs import PLAYERS, ROUNDS, costs_text
 from vod_engine.lessons.measures import Measure, index_names
 from vod_engine.rules.patterns import pattern_names
-from vod_engine.studies.changes import PLAYER, Fork
+from vod_engine.studies.changes import Fork
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import GAME, Study
 

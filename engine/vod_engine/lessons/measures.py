@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import VOLUNTEER, Condition, Game
+from vod_engine.games.condition import Condition
+from vod_engine.games.game import VOLUNTEER, Game
 from vod_engine.games.measures import count_marks, percentages
 from vod_engine.rules.patterns import pattern_names
 

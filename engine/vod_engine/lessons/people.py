@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from vod_engine.base.errors import InputError
+from vod_engine.games.condition import thesis_conditions
 from vod_engine.games.experiment import experiment_dynamics, experiment_target
-from vod_engine.games.game import costs_text, thesis_conditions
+from vod_engine.games.payoffs import costs_text
 from vod_engine.games.protocols import Protocol
 from vod_engine.lessons.charts import Bars, Evidence, floats, spread_bars, spread_outline
 from vod_engine.lessons.lesson import Step

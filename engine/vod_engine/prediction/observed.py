@@ -8,8 +8,9 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.games.changes import Force, NewCosts
+from vod_engine.games.condition import Condition
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import MISSING, PERSON, VOLUNTEER, Condition, Game
+from vod_engine.games.game import MISSING, PERSON, VOLUNTEER, Game
 
 MAX_CHOICES = 5_000_000
 # Whole vectors on every processor.

@@ -11,7 +11,7 @@ from vod_engine.games.target import Target
 from vod_engine.rules.patterns import SOLE
 from vod_engine.search.space import Shape
 from vod_engine.simulation.batch import play_cells
-from vod_engine.simulation.runs import study_cells
+from vod_engine.simulation.cells import study_cells
 from vod_engine.simulation.scores import game_rounds
 from vod_engine.studies.study import Study
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import Condition
+from vod_engine.games.condition import Condition
 from vod_engine.games.payoffs import strong_seat
 from vod_engine.games.protocols import Protocol
 from vod_engine.studies.changes import Fork, newcomer_settings

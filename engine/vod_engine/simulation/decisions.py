@@ -7,7 +7,7 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
 from vod_engine.games.tables import decision_rows
 from vod_engine.simulation.batch import play_cells
-from vod_engine.simulation.runs import study_cells
+from vod_engine.simulation.cells import study_cells
 from vod_engine.simulation.scores import game_rounds
 from vod_engine.studies.changes import Fork
 from vod_engine.studies.presets import describe

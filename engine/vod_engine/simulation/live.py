@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from vod_engine.base.errors import InputError
+from vod_engine.games.changes import Force
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.game import BOT, PERSON, Actions, Game
 from vod_engine.simulation.recorder import play
-from vod_engine.studies.changes import Force, Person
+from vod_engine.studies.changes import Person
 from vod_engine.studies.presets import as_setting
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study, new_seed

@@ -8,7 +8,7 @@ from vod_engine.base.arrays import Array
 from vod_engine.base.progress import Progress
 from vod_engine.games.bootstrap import interval
 from vod_engine.simulation.batch import play_cells
-from vod_engine.simulation.runs import study_cells
+from vod_engine.simulation.cells import study_cells
 from vod_engine.simulation.scores import fit_by_condition, game_rounds, human_values
 from vod_engine.studies.study import Study
 

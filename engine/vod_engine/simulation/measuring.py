@@ -7,8 +7,9 @@ from vod_engine.base.arrays import Array
 from vod_engine.games.measures import percentages
 from vod_engine.games.spans import Span
 from vod_engine.games.tallies import tally_measures, tally_names
-from vod_engine.simulation.batch import Outcome, play_cells
+from vod_engine.simulation.batch import play_cells
 from vod_engine.simulation.cells import Cells
+from vod_engine.simulation.in_step import Outcome
 from vod_engine.simulation.scores import game_rounds
 
 

@@ -10,7 +10,7 @@ from vod_engine.base.errors import InputError
 from vod_engine.games.changes import forced_actions
 from vod_engine.games.protocols import PARTS_IN_TURN
 from vod_engine.rules.layout import ROUND, SEAT, STOP, TRACE, TRACE_STEP
-from vod_engine.simulation.batch import game_id
+from vod_engine.simulation.cells import game_id
 from vod_engine.simulation.recording import Recording, Stint
 from vod_engine.simulation.threads import interruptibly, stop_flag
 from vod_engine.studies.changes import Fork, Newcomer

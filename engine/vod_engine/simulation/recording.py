@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import VOLUNTEER, Condition, Game
+from vod_engine.games.condition import Condition
+from vod_engine.games.game import VOLUNTEER, Game
 from vod_engine.games.tables import rounds_table
 from vod_engine.learners.learner import UPDATE_NOTES, Explanation, Learner, Moment, Values
 from vod_engine.rules.source import LearnerError, located

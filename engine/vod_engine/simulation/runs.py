@@ -12,12 +12,13 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.progress import Progress
 from vod_engine.games.bootstrap import bootstrap, interval
 from vod_engine.games.dynamics import Dynamics, find_dynamics
-from vod_engine.games.game import Game, costs_text
+from vod_engine.games.game import Game
 from vod_engine.games.measures import compared_names, percentages
+from vod_engine.games.payoffs import costs_text
 from vod_engine.games.spans import Span
 from vod_engine.games.tallies import tally_measures, tally_names
 from vod_engine.simulation.batch import play_cells
-from vod_engine.simulation.cells import study_cells as study_cells
+from vod_engine.simulation.cells import study_cells
 from vod_engine.simulation.measuring import measure_cells, turned
 from vod_engine.simulation.scores import (
     MEASURES,

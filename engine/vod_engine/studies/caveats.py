@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vod_engine.games.game import Condition
+from vod_engine.games.condition import Condition
 from vod_engine.games.target import Target
 
 

@@ -5,12 +5,8 @@ from dataclasses import dataclass, replace
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import settle_fields
-from vod_engine.games.changes import PLAYER as PLAYER
-from vod_engine.games.changes import Arrival
-from vod_engine.games.changes import Change as Change
-from vod_engine.games.changes import Force as Force
-from vod_engine.games.changes import NewCosts as NewCosts
-from vod_engine.games.game import Condition
+from vod_engine.games.changes import PLAYER, Arrival, Change
+from vod_engine.games.condition import Condition
 from vod_engine.studies.presets import as_setting
 from vod_engine.studies.setting import Setting
 

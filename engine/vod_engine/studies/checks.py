@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vod_engine.base.errors import InputError, unknown
 from vod_engine.games.changes import PLAYER
-from vod_engine.games.game import Condition
+from vod_engine.games.condition import Condition
 from vod_engine.studies.changes import Fork, Newcomer, Person
 
 MAX_CONDITIONS, MAX_CHANGES = 64, 1000

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from vod_engine.base.toml import Table
+from vod_engine.games.condition import Condition
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import Condition
 from vod_engine.games.protocols import Protocol
 
 

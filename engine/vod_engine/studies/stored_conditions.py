@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.toml import Table, check_keys, read_each
-from vod_engine.games.game import TREATMENT, Condition
-from vod_engine.studies.changes import Change, Force, Newcomer, NewCosts
+from vod_engine.games.changes import Change, Force, NewCosts
+from vod_engine.games.condition import TREATMENT, Condition
+from vod_engine.studies.changes import Newcomer
 from vod_engine.studies.presets import find_preset
 from vod_engine.studies.setting import Setting
 

@@ -8,9 +8,10 @@ import tomli_w
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.toml import Table, check_keys, plain, read_each
+from vod_engine.games.changes import PLAYER
 from vod_engine.games.dataset import Dataset
-from vod_engine.games.game import MISSING, PLAYERS, Actions, Game
-from vod_engine.studies.changes import PLAYER
+from vod_engine.games.game import MISSING, Actions, Game
+from vod_engine.games.payoffs import PLAYERS
 from vod_engine.studies.stored_conditions import condition_table, read_condition
 
 # A letter for each value from 0. The last choice is -1, which counts from the end.

@@ -10,17 +10,22 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.names import free_name
 from vod_engine.base.parameters import Parameter
 from vod_engine.base.toml import plain
+from vod_engine.games.changes import Change
+from vod_engine.games.condition import Condition, thesis_conditions
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.experiment import experiment_target
-from vod_engine.games.game import PLAYERS, ROUNDS, Condition, thesis_conditions
-from vod_engine.games.payoffs import resized as resized
+from vod_engine.games.payoffs import PLAYERS, ROUNDS, resized
 from vod_engine.games.protocols import PROTOCOL, Protocol
 from vod_engine.games.target import Target
 from vod_engine.learners import learners
 from vod_engine.studies.caveats import fit_caveats
-from vod_engine.studies.changes import Change, Fork, Person, newcomer_settings
-from vod_engine.studies.checks import MAX_CONDITIONS as MAX_CONDITIONS
-from vod_engine.studies.checks import check_changes, check_conditions, check_reached, find_condition
+from vod_engine.studies.changes import Fork, Person, newcomer_settings
+from vod_engine.studies.checks import (
+    check_changes,
+    check_conditions,
+    check_reached,
+    find_condition,
+)
 from vod_engine.studies.presets import Preset, as_setting, describe, find_preset, preset_of
 from vod_engine.studies.setting import Setting, digests_of
 

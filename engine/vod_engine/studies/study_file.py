@@ -11,7 +11,7 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.files import write_text
 from vod_engine.base.results import is_part_of_sweep
 from vod_engine.base.toml import MAX_BYTES, Table, check_keys, read_each, read_toml
-from vod_engine.games.game import PLAYERS
+from vod_engine.games.payoffs import PLAYERS
 from vod_engine.studies import format_1
 from vod_engine.studies.changes import Fork, Newcomer, Person
 from vod_engine.studies.stored_conditions import (
@@ -19,9 +19,9 @@ from vod_engine.studies.stored_conditions import (
     condition_table,
     read_change,
     read_condition,
+    setting_from_table,
     setting_table,
 )
-from vod_engine.studies.stored_conditions import setting_from_table as setting_from_table
 from vod_engine.studies.stored_sets import needs_format_2, read_set, set_text
 from vod_engine.studies.study import COLOUR, SCALARS, Study, usual_protocol
 

@@ -13,10 +13,11 @@ from vod_engine.base.errors import InputError, unknown
 from vod_engine.base.numbers import split_numbers
 from vod_engine.base.parameters import Parameter, Value
 from vod_engine.base.toml import check_keys
-from vod_engine.games.game import SEVERAL
+from vod_engine.games.condition import SEVERAL
 from vod_engine.studies.study import Study
+from vod_engine.sweep.building import MAX_SETTINGS, build_grid, check_size
 from vod_engine.sweep.columns import stacked, value_text
-from vod_engine.sweep.grid import MAX_SETTINGS, Grid, build_grid, check_size
+from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.varying import applies, declared, seats_with
 
 USUAL_COUNT = 11

@@ -11,7 +11,8 @@ from vod_engine.base.errors import InputError
 from vod_engine.base.version import __version__
 from vod_engine.games.protocols import Protocol
 from vod_engine.games.spans import Span
-from vod_engine.simulation.batch import Cells, play_cells
+from vod_engine.simulation.batch import play_cells
+from vod_engine.simulation.cells import Cells
 from vod_engine.simulation.measuring import measure_cells, needs_tallies, outcome_measures, turned
 from vod_engine.simulation.scores import game_rounds
 from vod_engine.studies.setting import digests_of

@@ -1,6 +1,6 @@
 """A grid keeps each parameter as its distinct values and a small number a row."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,3 +90,8 @@ def stacked(blocks: Sequence[dict[str, Sequence[Value] | Array]]) -> dict[str, C
         values = np.concatenate([block[name] for block in blocks if name in block])
         columns[name] = Column.of(values, np.concatenate(parts))
     return columns
+
+
+def values_at(columns: Mapping[str, Column], row: int) -> dict[str, Value]:
+    values = {name: column.value(row) for name, column in columns.items()}
+    return {name: value for name, value in values.items() if value is not None}

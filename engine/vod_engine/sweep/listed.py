@@ -27,8 +27,9 @@ from vod_engine.data.limits import MAX_BYTES
 from vod_engine.studies.presets import find_preset
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
+from vod_engine.sweep.building import MAX_SETTINGS, build_grid
 from vod_engine.sweep.columns import EMPTY, Column
-from vod_engine.sweep.grid import MAX_SETTINGS, Grid, build_grid
+from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.varying import declared
 
 SETTINGS = "settings.csv"

@@ -8,8 +8,9 @@ import numpy as np
 
 from vod_engine.studies.setting import Setting
 from vod_engine.studies.study import Study
+from vod_engine.sweep.building import build_grid
 from vod_engine.sweep.columns import Column, stacked
-from vod_engine.sweep.grid import Grid, build_grid
+from vod_engine.sweep.grid import Grid
 from vod_engine.sweep.listed import SETTINGS
 from vod_resources import FOLDER
 

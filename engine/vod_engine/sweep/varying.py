@@ -9,13 +9,13 @@ import numpy as np
 from vod_engine.base.arrays import Array
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter, Value
-from vod_engine.games.game import BENEFIT, COST, PLAYERS, ROUNDS, TREATMENT, Condition
+from vod_engine.games.condition import TREATMENT, Condition
+from vod_engine.games.payoffs import BENEFIT, COST, PLAYERS, ROUNDS, resized
 from vod_engine.learners import find_learner, learners
-from vod_engine.simulation.batch import Cells
-from vod_engine.simulation.runs import study_cells
+from vod_engine.simulation.cells import Cells, study_cells
 from vod_engine.studies.presets import find_preset
 from vod_engine.studies.setting import Setting
-from vod_engine.studies.study import Study, resized
+from vod_engine.studies.study import Study
 
 PAYOFFS = (
     BENEFIT,

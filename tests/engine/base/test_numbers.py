@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vod_engine import InputError
-from vod_engine.games.game import BENEFIT, costs_text, read_costs, read_named_costs
+from vod_engine.games.payoffs import BENEFIT, costs_text, read_costs, read_named_costs
 from vod_engine.learners.reinforcement import SCHEME
 from vod_engine.studies.study import GAMES
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.engine.classroom.phones import joined
 from vod_engine import Condition, Force, NewCosts
 from vod_engine.classroom.plan import Plan
-from vod_engine.games.game import thesis_conditions
+from vod_engine.games.condition import thesis_conditions
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")

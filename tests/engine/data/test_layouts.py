@@ -19,7 +19,7 @@ from vod_engine.data import (
     read_sequence,
     read_text,
 )
-from vod_engine.games.game import Condition
+from vod_engine.games.condition import Condition
 
 ACTIONS = np.random.default_rng(5).integers(2, size=(2, 12, 3))
 GAME, ROUND, SEAT = (index.ravel() + 1 for index in np.indices(ACTIONS.shape))

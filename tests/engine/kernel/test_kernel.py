@@ -14,9 +14,9 @@ from vod_engine.kernel.helpers import register
 from vod_engine.kernel.vectors import WIDTH
 from vod_engine.learners import learners
 from vod_engine.rules import lanes
-from vod_engine.simulation import batch
-from vod_engine.simulation.batch import game_id, play_cells
-from vod_engine.simulation.runs import study_cells
+from vod_engine.simulation import in_step
+from vod_engine.simulation.batch import play_cells
+from vod_engine.simulation.cells import game_id, study_cells
 
 GAMES_DIGEST = """
 import hashlib
@@ -123,9 +123,9 @@ def test_the_processors_cache_size_changes_no_game(stated, size, tmp_path, monke
     usual = play_cells(study_cells(study), 2, 300, study.lengths).counts
     if stated is not None:
         (tmp_path / "size").write_text(stated)
-    monkeypatch.setattr(batch, "LINUX_FIRST_CACHE", tmp_path / "size")
-    monkeypatch.setattr(batch, "_first_cache_bytes", batch._first_cache_bytes.__wrapped__)
-    assert batch._first_cache_bytes() == size
+    monkeypatch.setattr(in_step, "LINUX_FIRST_CACHE", tmp_path / "size")
+    monkeypatch.setattr(in_step, "_first_cache_bytes", in_step._first_cache_bytes.__wrapped__)
+    assert in_step._first_cache_bytes() == size
     assert np.array_equal(play_cells(study_cells(study), 2, 300, study.lengths).counts, usual)
 
 

@@ -20,7 +20,7 @@ from vod_engine import (
 )
 from vod_engine.learners import learners
 from vod_engine.simulation.batch import play_cells
-from vod_engine.simulation.runs import study_cells
+from vod_engine.simulation.cells import study_cells
 
 pytestmark = pytest.mark.parametrize("model", learners())
 

@@ -25,7 +25,7 @@ from vod_engine.games.measures import count_marks
 from vod_engine.games.tallies import tally_games
 from vod_engine.learners import BUILT_IN
 from vod_engine.simulation.batch import play_cells
-from vod_engine.simulation.runs import study_cells
+from vod_engine.simulation.cells import study_cells
 
 CHANGES = (
     NewCosts(7, (50, 10, 40)), Force(9, 2, "D"), Newcomer(13, 3, Setting("ewa")),

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from vod_engine.base.errors import InputError
 from vod_engine.base.parameters import Parameter, Value
 from vod_engine.classroom.plan import PARTS, ROUNDS, SECONDS, Plan, usual_rounds
-from vod_engine.games.game import PLAYERS, Condition, costs_text
+from vod_engine.games.condition import Condition
+from vod_engine.games.payoffs import PLAYERS, costs_text
 from vodgui.core.document import Document
 from vodgui.panel.fields import ParameterField
 from vodgui.widgets.basics import clear, column, label, squeezable, tip

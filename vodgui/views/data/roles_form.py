@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from vod_engine.base.errors import InputError
 from vod_engine.data import ROLE_HELP, OpenQuestion, Roles, Table
 from vod_engine.data.roles import SEVERAL, SINGLE
-from vod_engine.games.game import BENEFIT, read_named_costs
-from vod_engine.games.game import SEVERAL as SEVERAL_VOLUNTEERS
+from vod_engine.games.condition import SEVERAL as SEVERAL_VOLUNTEERS
+from vod_engine.games.payoffs import BENEFIT, read_named_costs
 from vodgui.panel.fields import PLAIN, Field
 from vodgui.views.data.importer import Importer
 from vodgui.widgets.basics import Choice, Entry, column, label

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from vod_engine.base.arrays import Array
-from vod_engine.games.game import Condition, Game
+from vod_engine.games.condition import Condition
+from vod_engine.games.game import Game
 from vod_engine.games.payoffs import strong_seat
 from vod_engine.games.timeline import Timeline, running_totals
 from vod_engine.simulation.recording import Recording

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from vod_engine.games.game import costs_text, read_costs
+from vod_engine.games.changes import Change, Force, NewCosts
+from vod_engine.games.payoffs import costs_text, read_costs
 from vod_engine.games.survival import survival_verdict
 from vod_engine.simulation.survival import survival
-from vod_engine.studies.changes import Change, Force, Fork, Newcomer, NewCosts
+from vod_engine.studies.changes import Fork, Newcomer
 from vod_engine.studies.presets import find_preset, presets
 from vod_engine.studies.study import Study
 from vodgui.core import warm_up

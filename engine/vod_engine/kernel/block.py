@@ -165,7 +165,7 @@ class Block:
         self.played = aligned_zeros(players, chunks, rounds // 32 + 3)
         self.volunteers = aligned_zeros(chunks)
         self.keys = np.zeros(chunks * WIDTH, np.uint64)
-        self.cells = np.zeros(chunks * WIDTH, np.int64)
+        self.cells = np.zeros(chunks * WIDTH, np.int32)
         self.parts = np.ones(chunks * WIDTH, np.int32)
         self.costs = aligned_zeros(chunks, players + 1)
         self.scratch = aligned_zeros(4, max(2 * chunks, TURNS + max(players, 3)))

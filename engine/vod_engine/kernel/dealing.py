@@ -10,7 +10,7 @@ from vod_engine.kernel.block import Room, Script
 from vod_engine.kernel.script import EVERYONE, LOAD, OWN, SHIFT, UNCHANGED, WHEN, WHO
 from vod_engine.kernel.tables import wholes_at
 from vod_engine.kernel.vectors import WIDTH
-from vod_engine.rules.lanes import compiled
+from vod_engine.rules.lanes import compiled, where
 from vod_engine.rules.layout import (
     CHUNKS,
     COST,
@@ -67,9 +67,10 @@ def deal(header: Array, inputs: Array, keys: Array, cells: Array, parts: Array) 
             place, cell = chunk * size + lane, cells[first + lane]
             memory[place] = keys[first + lane]
             memory[place + WIDTH] = keys[first + lane] >> uint64(32)
-            if cell != cells[first]:
+            if lane and cell != cells[first + lane - 1]:
+                these = wholes_at(cells.ctypes.data)[chunk] == cell
                 for row in range(KEY_ROWS, given):
-                    memory[place + row * WIDTH] = inputs[cell, row]
+                    rows[row] = where(these, inputs[cell, row], rows[row])
         rows[PART] = wholes_at(parts.ctypes.data)[chunk]
         for at in range(0, 4 * header[DRAW_COUNT], 4):
             place, die = chunk * size + int(draws[at]) * WIDTH, int(draws[at + 1])

@@ -166,7 +166,8 @@ _SEEN = (
 _ARGUMENTS = (
     numba.types.NamedTuple((*_SEEN, _array(float32, 3)), Seen),
     numba.types.NamedTuple(
-        (_LIST, _array(uint64), _LIST, _array(int32), _REALS, _REALS, _array(int32, 2)), Lanes
+        (_LIST, _array(uint64), _array(int32), _array(int32), _REALS, _REALS, _array(int32, 2)),
+        Lanes,
     ),
 )
 SIGNATURES = {"follow": _ARGUMENTS, "filter": (*_ARGUMENTS, int64)}

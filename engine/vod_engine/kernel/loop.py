@@ -152,7 +152,7 @@ WORK = Work(
 )  # fmt: skip
 SCRIPT = NamedTuple(Script(TABLE, CUBE, GRID, _array(numba.int8, 2)), Script)
 ROOM = NamedTuple(
-    Room(TABLE, TABLE, _array(int32, 4), _array(uint64), LIST, WHOLES, CUBE, CUBE, LIST), Room
+    Room(TABLE, TABLE, _array(int32, 4), _array(uint64), WHOLES, WHOLES, CUBE, CUBE, LIST), Room
 )
 SIGNATURES = {
     "play_games": (NamedTuple(WORK, Work), SCRIPT, ROOM, int64, int64, CUBE),

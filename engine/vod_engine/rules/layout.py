@@ -35,7 +35,7 @@ The seats of a block share the rest:
     volunteers  int32[chunk, lane]              this round's volunteers, a bit a seat
     played      int32[seat, chunk, word, lane]  a bit a round, 32 rounds a word, from word 1 on
     keys        uint64[game]                    the key that a game's dice are hashed from
-    cells       int64[game]                     the setting and condition that a game belongs to
+    cells       int32[game]                     the setting and condition that a game belongs to
     parts       int32[game]                     which game of a lab session it is
     costs       float32[chunk, seat, lane]      the costs before they rotate, and then the lowest
     fault       int64[3]                        the address of a sentence on a rule's mistake, or 0,

@@ -24,6 +24,8 @@ TOLERANCE, GLANCE_TOLERANCE = 1.0, 0.5
 MOVERS = 0.2
 # In the unit cube. Points that are further apart count as different peaks.
 APART = 0.25
+# About how often a colony plays, which decides whether to compile code for its shape.
+CALLS = 250
 
 
 def scan(bench: Bench, shape: Shape, count: int, dice: np.random.Generator) -> tuple[Array, Array]:
@@ -43,7 +45,7 @@ class Colony:
         self.point, self.distance = points[0], np.inf
 
     def _distances(self, points: Array, games: int, stream: int) -> Array:
-        return self.goal.distance(self.bench.play(self.shape, points, games, stream))
+        return self.goal.distance(self.bench.play(self.shape, points, games, stream, CALLS))
 
     def _nearest(self, points: Array, count: int) -> Array:
         """For each of these points, the places of the nearest members, with the furthest last."""

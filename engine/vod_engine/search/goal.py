@@ -1,6 +1,6 @@
 """What a search aims at, and how far a population of settings is from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -88,11 +88,19 @@ class Bench:
     spread: bool
     seed: int
 
-    def counts(self, shape: Shape, points: Array, games: int, stream: int) -> Array:
-        """By kind, point, condition and game. The points share dice, which sharpens their order."""
-        study = self.study.with_setting(shape.setting)
+    def counts(
+        self, shape: Shape, points: Array, games: int, stream: int, calls: float = 1
+    ) -> Array:
+        """By kind, point, condition and game. The points share dice, which sharpens their order.
+
+        `calls` is about how many like this one the shape will get.
+        """
+        study = self.study
         cells = study_cells(study, np.full(len(points), stream), shape.values(points))
-        counts = play_cells(cells, self.seed, games, study.lengths, workers=1).counts
+        cells = replace(cells, seats=(shape.setting,) * study.players)
+        counts = play_cells(
+            cells, self.seed, games, study.lengths, workers=1, job_calls=calls
+        ).counts
         return counts.reshape(len(counts), len(points), len(study.conditions), games)
 
     def summarise(self, counts: Array) -> Array:
@@ -108,5 +116,5 @@ class Bench:
             variances[..., : len(by_game)] = (squares - means**2) / (games - 1)
         return np.stack([figures, variances], axis=1)
 
-    def play(self, shape: Shape, points: Array, games: int, stream: int) -> Array:
-        return self.summarise(self.counts(shape, points, games, stream))
+    def play(self, shape: Shape, points: Array, games: int, stream: int, calls: float = 1) -> Array:
+        return self.summarise(self.counts(shape, points, games, stream, calls))

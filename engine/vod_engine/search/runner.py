@@ -7,6 +7,8 @@ from vod_engine.search.goal import Bench, Goal
 from vod_engine.search.space import Shape
 
 POPULATION, GENERATIONS_A_STEP, FIRST_STEP = 24, 10, 0.3
+# About how often the runners of one shape play, which decides whether to compile code for it.
+CALLS = 1000
 
 
 class Runner:
@@ -35,7 +37,7 @@ class Runner:
         return np.asarray(np.abs((unbounded[..., : len(self.shape.reals)] + 1) % 2 - 1))
 
     def _distances(self, points: Array, games: int, stream: int) -> Array:
-        return self.goal.distance(self.bench.play(self.shape, points, games, stream))
+        return self.goal.distance(self.bench.play(self.shape, points, games, stream, CALLS))
 
     def step(self, stream: int, games: int) -> None:
         """A few generations. The centre stands for the run, since its luckiest point flatters."""

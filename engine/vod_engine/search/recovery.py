@@ -48,12 +48,16 @@ def simulated_like(study: Study, setting: Setting, seed: int) -> Dataset:
     return Dataset("Simulated games", tuple(games), conditions)
 
 
-def with_sizes_held(study: Study, setting: Setting, **changes: Any) -> Study:
-    """A study that searches only the reals of `setting`, with `changes` to its fit's options."""
+def with_sizes_held(study: Study, setting: Setting) -> Study:
+    """A study that searches only the reals of `setting`.
+
+    It sets out from their defaults, since `setting` may be the truth.
+    """
     options = FitOptions.of(study)
     sizes = [each.name for each in setting.learner.parameters if not each.is_real]
     hold = tuple(dict.fromkeys([*options.hold, *sizes]))
-    return replace(options, hold=hold, **changes).applied_to(study.with_setting(setting))
+    start = setting.replace(**{p.name: p.default for p in setting.parameters if p.name not in hold})
+    return replace(options, hold=hold).applied_to(study.with_setting(start))
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +127,7 @@ def recover(
         dice = np.random.default_rng([study.seed, study.stream, number])
         truth = _drawn(space, dice) if options.truth == "drawn" else space.start
         data = simulated_like(study, truth, int(dice.integers(2**62)))
-        # The search sets out from the defaults, so that it is not handed the truth.
-        defaults = {p.name: p.default for p in space.start.parameters if p.name in names}
-        own = with_sizes_held(study.with_data(data), space.start.replace(**defaults))
+        own = with_sizes_held(study.with_data(data), space.start)
 
         def report(share: float, number: int = number) -> None:
             if progress:

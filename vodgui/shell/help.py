@@ -25,8 +25,8 @@ MANUAL = next(
 )
 PAGES = (
     "getting-started", "teaching", "hosting", "research", "sweeps", "replication", "your-data",
-    "fitting", "models", "roles", "file-formats", "python-api", "reference", "adding-a-learner",
-    "performance", "architecture", "building",
+    "fitting", "predicting", "models", "roles", "file-formats", "python-api", "reference",
+    "adding-a-learner", "performance", "architecture", "building",
 )  # fmt: skip
 ABOUT = f"""# About VOD Lab
 

@@ -99,7 +99,10 @@ def test_indices_follow_the_definition(case):
 def test_indices_ignore_seat_order_and_the_direction_of_time(case, random):
     game = game_of(*case)
     seats = random.sample(range(game.players), game.players)
-    assert indices(Game(game.actions[::-1, seats], "test")).equals(indices(game))
+    turned = indices(Game(game.actions[::-1, seats], "test"))
+    assert turned[:"nobody"].equals(indices(game)[:"nobody"])
+    shares = [f"share_{seat + 1}" for seat in seats]
+    np.testing.assert_equal(turned["share_1":].tolist(), indices(game)[shares].tolist())
 
 
 @given(st.lists(sequences(), min_size=2, max_size=5))
@@ -126,9 +129,9 @@ def test_turning_points():
 def test_the_kernel_counts_what_the_recorded_games_show(players, rounds):
     setting = Setting("coordinatex", horizon=players, initial=300, alpha=0.6, gamma=0.9)
     study = Study.of(setting, players, games=40, rounds=rounds, seed=players)
-    counted, recounted = run(study).games, games_table(sample_games(study))
+    counted, recounted = run(study).games, games_table(sample_games(study), study.conditions)
     recounted = recounted.drop(columns="game")
-    assert counted[recounted.columns].to_dict("list") == recounted.to_dict("list")
+    np.testing.assert_equal(counted[recounted.columns].to_dict("list"), recounted.to_dict("list"))
 
 
 def test_dynamics():

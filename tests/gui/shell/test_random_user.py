@@ -103,6 +103,8 @@ def test_a_random_user_breaks_nothing(user, seed, tmp_path):
         visited.add(window.views.name)
         if roll < 0.004:
             assert window.close()
+            # Or each change of theme would restyle every window that was ever opened.
+            user.windows.pop().deleteLater()
             user.launch()
         elif roll < 0.3:
             command(user, dice, tmp_path)

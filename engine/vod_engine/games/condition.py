@@ -178,7 +178,7 @@ class Condition:
         return self.schedule(rounds).strong(self.costs)
 
     def scheduled(self, rounds: int) -> Array:
-        """Flags, by round and seat, the choices that its changes take out of a player's hands."""
+        """Flags the choices that its changes impose in so many `rounds`, by round and seat."""
         flags = forced_actions(self.changes, self.players, rounds) >= 0
         for change in (each for each in self.changes if isinstance(each, Arrival)):
             flags[change.round - 1 :, change.player - 1] = True

@@ -119,7 +119,7 @@ def test_a_random_user_breaks_nothing(user, seed, tmp_path):
             if usable:
                 poke(user, dice, dice.choice(usable))
         if dice.random() < 0.05:
-            for dialog in window.findChildren(QDialog):
+            for dialog in user.window.findChildren(QDialog):
                 dialog.reject()
         user.qtbot.wait(dice.choice([0, 0, 1, 15]))
     assert len(visited) == 7

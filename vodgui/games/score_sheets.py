@@ -13,14 +13,6 @@ from vodgui.widgets.plot import CENTRE
 
 ROUNDS_A_PAGE, LINE = 30, 19
 WRAPPED = Qt.TextFlag.TextWordWrap.value
-OUTCOMES = {
-    "all-pay": "If anyone volunteers, everyone gains {} points, and each volunteer pays their "
-    "cost. If nobody does, all get nothing.",
-    "share": "If anyone volunteers, everyone gains {} points, and each volunteer pays their cost "
-    "divided by the number of volunteers. If nobody does, all get nothing.",
-    "spoil": "If exactly one volunteers, everyone gains {} points, and that one pays their cost. "
-    "If nobody does, or several do, all get nothing.",
-}
 
 
 def write_score_sheets(conditions: Sequence[Condition], rounds: int, path: Path) -> None:
@@ -52,11 +44,10 @@ def _page(painter: QPainter, width: int, number: int, condition: Condition, roun
     painter.setPen(QPen(Qt.GlobalColor.black, 0.5))
     set_font(16, bold=True)
     painter.drawText(QRectF(0, 0, width, 26), f"Group {number}: {condition.name}")
-    outcome = OUTCOMES[condition.several].format(f"{condition.benefit:g}")
     rules = (
         "Take a player's number each, and do not talk. Each round, all show a hand at once: open "
-        f"to volunteer, a fist to hold back. {outcome} Write down the volunteers' numbers, or 0 "
-        "for nobody, and then the points."
+        f"to volunteer, a fist to hold back. {condition.rules} Write down the volunteers' "
+        "numbers, or 0 for nobody, and then the points."
     )
     treatment = replace(condition, several="all-pay", part=0).sentences
     rules += "".join(f" {sentence}." for sentence in treatment)

@@ -41,12 +41,18 @@ def _draw_game(raster: Axes, below: Axes, game: Game) -> None:
         _band(below, flags, row, 0.7, pattern_colour(name))
         if row < players:
             _band(raster, flags, (players - 1) / 2, players, pattern_colour(name), 0.28)
+    strong = game.strong_seats
     for seat, column in enumerate(game.actions.T):
-        _band(raster, column == VOLUNTEER, seat, 0.6, STRONG if seat == game.strong else INK)
+        for colour, rounds in ((STRONG, strong == seat), (INK, strong != seat)):
+            if rounds.any():
+                _band(raster, (column == VOLUNTEER) & rounds, seat, 0.6, colour)
         _band(raster, column == MISSING, seat, 0.12, pattern_colour("other"))
-    seats = [
-        game.player_name(s) + (" (strong)" if s == game.strong else "") for s in range(players)
-    ]
+    marks = {
+        seat: " (strong)" if own.all() else " (at times strong)"
+        for seat in range(players)
+        if (own := strong == seat).any()
+    }
+    seats = [game.player_name(seat) + marks.get(seat, "") for seat in range(players)]
     for axes, rows in ((raster, seats), (below, [label(name) for name in names])):
         axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=(0.5, max(game.rounds, 1) + 0.5))
         axes.set_yticks(range(len(rows)), rows)

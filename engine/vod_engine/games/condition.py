@@ -51,6 +51,14 @@ PART = Parameter(
     high=10**6, usual=(1, 3),
 )  # fmt: skip
 TREATMENT = (ROTATE, SEVERAL, FOCAL, PART)
+RULES = {
+    "all-pay": "If anyone volunteers, everyone gains {}, and each volunteer pays their cost. If "
+    "nobody does, all get nothing.",
+    "share": "If anyone volunteers, everyone gains {}, and the volunteers share the cost. If "
+    "nobody does, all get nothing.",
+    "spoil": "If exactly one volunteers, everyone gains {}, and that one pays their cost. "
+    "Otherwise all get nothing.",
+}
 
 Terms = tuple[object, ...]
 
@@ -108,6 +116,11 @@ class Condition:
             each.name: given[each.name] for each in TREATMENT if given[each.name] != each.default
         }
         return used | ({"changes": self.changes} if self.changes else {})
+
+    @property
+    def rules(self) -> str:
+        """What a player is told about the payoffs."""
+        return RULES[self.several].format(f"{self.benefit:g}")
 
     @property
     def sentences(self) -> list[str]:

@@ -5,6 +5,7 @@ import os
 import shutil
 import threading
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from numba.core.caching import UserProvidedCacheLocator
 
 from vod_engine.base.errors import InputError
 from vod_engine.base.files import write_text
-from vod_engine.base.folders import SEAL
+from vod_engine.base.folders import SEAL, compiled_folder
 from vod_engine.kernel.helpers import register
 from vod_engine.rules.lanes import COMPILED
 
@@ -92,3 +93,21 @@ def compile_cached(decorator: Any, signature: Any, function: Any, folder: Path) 
             with suppress(OSError, InputError):
                 write_text(_seal_of(folder), folder / SEAL)
         return compiled
+
+
+def array_of(dtype: Any, dimensions: int = 1) -> Any:
+    return numba.types.Array(dtype, dimensions, "C")
+
+
+@cache
+def _compile_kernel(function: Any, signature: tuple[Any, ...]) -> Any:
+    def jit(signature: Any, **options: Any) -> Any:
+        return numba.njit([signature], nogil=True, **options)
+
+    return compile_cached(jit, signature, function, compiled_folder(function.__name__.strip("_")))
+
+
+def compiled_kernel(function: Any, signature: tuple[Any, ...]) -> Any:
+    """A loop that runs without the GIL, compiled on first use."""
+    with lock:
+        return _compile_kernel(function, signature)

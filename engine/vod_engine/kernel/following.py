@@ -4,16 +4,14 @@ A learner that hides nothing needs one lane a game. Any other gets many lanes a 
 *particle* with its own dice, weighted by how well it has explained the person so far.
 """
 
-from functools import cache
 from typing import Any, NamedTuple
 
 import numba
 from numba import float32, int8, int32, int64, uint64
 
 from vod_engine.base.arrays import Array
-from vod_engine.base.folders import compiled_folder
 from vod_engine.kernel.addresses import call_step, pointer_to
-from vod_engine.kernel.cache import compile_cached, lock
+from vod_engine.kernel.cache import array_of, compiled_kernel
 from vod_engine.kernel.dealing import deal, game_key
 from vod_engine.kernel.forecasts import ROLLED
 from vod_engine.kernel.particles import Lanes, has_rolled, last_row, resample, stated_chance, weigh
@@ -149,38 +147,34 @@ def _filter(seen: Seen, lanes: Lanes, seed: int) -> None:
             _filter_game(seen, lanes, setting, game)
 
 
-def _array(dtype: Any, dimensions: int = 1) -> Any:
-    return numba.types.Array(dtype, dimensions, "C")
-
-
-_LIST, _REALS = _array(int64), _array(float32)
+_LIST, _REALS = array_of(int64), array_of(float32)
 _SEEN = (
-    _array(int32, 3),
-    _array(int32, 2),
-    _array(int8, 2),
+    array_of(int32, 3),
+    array_of(int32, 2),
+    array_of(int8, 2),
     _LIST,
-    _array(float32, 3),
+    array_of(float32, 3),
     *[_LIST] * 3,
     _REALS,
 )
 _ARGUMENTS = (
-    numba.types.NamedTuple((*_SEEN, _array(float32, 3)), Seen),
+    numba.types.NamedTuple((*_SEEN, array_of(float32, 3)), Seen),
     numba.types.NamedTuple(
-        (_LIST, _array(uint64), _array(int32), _array(int32), _REALS, _REALS, _array(int32, 2)),
+        (
+            _LIST,
+            array_of(uint64),
+            array_of(int32),
+            array_of(int32),
+            _REALS,
+            _REALS,
+            array_of(int32, 2),
+        ),
         Lanes,
     ),
 )
 SIGNATURES = {"follow": _ARGUMENTS, "filter": (*_ARGUMENTS, int64)}
 
 
-@cache
-def _compile(name: str) -> Any:
-    def jit(signature: Any, **options: Any) -> Any:
-        return numba.njit([signature], nogil=True, **options)
-
-    return compile_cached(jit, SIGNATURES[name], globals()[f"_{name}"], compiled_folder(name))
-
-
 def kernel(name: str) -> Any:
-    with lock:
-        return _compile(name)
+    """One of SIGNATURES."""
+    return compiled_kernel(globals()[f"_{name}"], SIGNATURES[name])

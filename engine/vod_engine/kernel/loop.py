@@ -1,6 +1,5 @@
 """The game loop. The game on screen and the millions in a sweep all go through `_advance`."""
 
-from functools import cache
 from typing import Any
 
 import numba
@@ -8,11 +7,10 @@ from numba import int32, int64, uint64
 from numba.types import NamedTuple
 
 from vod_engine.base.arrays import Array
-from vod_engine.base.folders import compiled_folder
 from vod_engine.games.protocols import PARTS_IN_TURN
 from vod_engine.kernel.addresses import call_step
 from vod_engine.kernel.block import Room, Script, Work
-from vod_engine.kernel.cache import compile_cached, lock
+from vod_engine.kernel.cache import array_of, compiled_kernel
 from vod_engine.kernel.dealing import game_key, happen
 from vod_engine.kernel.script import WHEN
 from vod_engine.kernel.tables import ROW_BYTES, wholes_at
@@ -140,19 +138,15 @@ def _advance_one(script: Script, room: Room, first: int, last: int, event: int) 
     return _advance(script, room, first, last, event)
 
 
-def _array(dtype: Any, dimensions: int = 1) -> Any:
-    return numba.types.Array(dtype, dimensions, "C")
-
-
-LIST, TABLE = _array(int64), _array(int64, 2)
-WHOLES, GRID, CUBE = (_array(int32, dimensions) for dimensions in (1, 2, 3))
+LIST, TABLE = array_of(int64), array_of(int64, 2)
+WHOLES, GRID, CUBE = (array_of(int32, dimensions) for dimensions in (1, 2, 3))
 WORK = Work(
     seed=int64, ids=LIST, strong=LIST, moving=TABLE, parts=GRID, games=int64, skipped=int64,
     lengths=GRID, rounds=int64, counts=GRID,
 )  # fmt: skip
-SCRIPT = NamedTuple(Script(TABLE, CUBE, GRID, _array(numba.int8, 2)), Script)
+SCRIPT = NamedTuple(Script(TABLE, CUBE, GRID, array_of(numba.int8, 2)), Script)
 ROOM = NamedTuple(
-    Room(TABLE, TABLE, _array(int32, 4), _array(uint64), WHOLES, WHOLES, CUBE, CUBE, LIST), Room
+    Room(TABLE, TABLE, array_of(int32, 4), array_of(uint64), WHOLES, WHOLES, CUBE, CUBE, LIST), Room
 )
 SIGNATURES = {
     "play_games": (NamedTuple(WORK, Work), SCRIPT, ROOM, int64, int64, CUBE),
@@ -160,15 +154,6 @@ SIGNATURES = {
 }
 
 
-@cache
-def _compile(name: str) -> Any:
-    def jit(signature: Any, **options: Any) -> Any:
-        return numba.njit([signature], nogil=True, **options)
-
-    return compile_cached(jit, SIGNATURES[name], globals()[f"_{name}"], compiled_folder(name))
-
-
 def kernel(name: str) -> Any:
-    """One of SIGNATURES, compiled on first use."""
-    with lock:
-        return _compile(name)
+    """One of SIGNATURES."""
+    return compiled_kernel(globals()[f"_{name}"], SIGNATURES[name])

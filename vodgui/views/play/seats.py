@@ -16,14 +16,6 @@ from vodgui.widgets.basics import STRETCH, Button, card, clear, column, framed, 
 ACTIONS = {"C": "Volunteer", "D": "Hold back"}
 # More people than this stand side by side, with only the key on each button.
 IN_FULL = 3
-RULES = {
-    "all-pay": "If anyone volunteers, everyone gains {}, and each volunteer pays their cost. If "
-    "nobody does, all get nothing.",
-    "share": "If anyone volunteers, everyone gains {}, and the volunteers share the cost. If "
-    "nobody does, all get nothing.",
-    "spoil": "If exactly one volunteers, everyone gains {}, and that one pays their cost. "
-    "Otherwise all get nothing.",
-}
 
 
 class Seats(QWidget):
@@ -103,7 +95,7 @@ class Seats(QWidget):
         self.headline.setText(
             f"The game is over.{kept}" if over else f"Round {played + 1} of {study.length}.{secret}"
         )
-        self.rules.setText(RULES[study.payoffs.several].format(f"{study.payoffs.benefit:g}"))
+        self.rules.setText(study.payoffs.rules)
         costs = study.payoffs.schedule(study.length).costs(study.payoffs.costs)
         for (player, action), button in self.buttons.items():
             button.setEnabled(not over and self.live.forced(player) in (None, action))

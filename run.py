@@ -58,6 +58,7 @@ PLATFORM_PROGRAMS = {
     "objdump": "binutils",
     "makensis": "nsis",
 }
+ON_ALL_CORES = ("--numprocesses", "auto", "--maxprocesses", "4", "--dist", "loadfile")
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
@@ -179,7 +180,7 @@ def main(words: list[str]) -> None:
         install("dev")
         for tool, *arguments in () if rest else CHECKS:
             call(program(ENVIRONMENT, tool), *arguments)
-        call(python, "-m", "pytest", *rest)
+        call(python, "-m", "pytest", *(rest or ON_ALL_CORES))
     else:
         install_system_packages(QT_LIBRARIES | SCREEN_LIBRARIES)
         install("build" if command == "build" else "")
@@ -187,6 +188,7 @@ def main(words: list[str]) -> None:
             call(python, "packaging/build_app.py")
             call(python, "packaging/try_app.py")
         elif command == "benchmark":
+            install_system_packages({}, {"xvfb-run": "xvfb", "xauth": "xauth"})
             call(python, "-m", "benchmarks", *rest)
         else:
             call(python, "-m", "vodgui", *words, folder=None)

@@ -38,8 +38,11 @@ def main(groups: list[str]) -> None:
         sys.exit(f"Unknown group {unknown.pop()!r}. Use some of: {', '.join(GROUPS)}.")
     print(f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
     # A process each, or one group's heap would hide another's growth.
+    screen = []
+    if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+        screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1366x768x24"]
     for group in groups or GROUPS:
-        subprocess.run([sys.executable, "-m", "benchmarks", "--only", group], check=True)
+        subprocess.run([*screen, sys.executable, "-m", "benchmarks", "--only", group], check=True)
 
 
 start_lean()

@@ -11,6 +11,7 @@ QUICK = (
     "run --preset CX.2807",
     "sweep thesis --games 10",
     "analyse million-rows.csv",
+    "predict million-rows.csv --preset Roles",
 )
 SLOW = (
     "run --preset CX.2807 --games 1000000",

@@ -114,6 +114,10 @@ def _background(window: Window, scratch: Path) -> Rows:
         "Compare and its gallery, a million rounds",
         _longest_gap(window, lambda: window.document.begin(long)),
     )
+    show(window, "Compare", STUDY)
+    for tab in ("Contrast", "Power"):
+        yield f"{tab}, first opening", _longest_gap(window, partial(view.details.select, tab))
+    view.details.select("LNI table")
     show(window, "Compare", STUDY).open_fitter()
     yield "Fit of CoordinateX", _longest_gap(window, view.fitter.start.click)
     view.fitter.close()

@@ -85,8 +85,8 @@ def _choose(seen: Seen, lanes: Lanes, now: int) -> None:
     call_step(header[STEP], header.ctypes.data, CHOOSE)
 
 
-def _follow(seen: Seen, lanes: Lanes) -> bool:
-    """A lane a game, with the games padded to whole vectors. False if the rules roll dice."""
+def _follow(seen: Seen, lanes: Lanes) -> None:
+    """A lane a game, with the games padded to whole vectors. It stops if the rules roll dice."""
     header, (rounds, games), block = lanes.header, seen.volunteers.shape, len(lanes.keys)
     for setting in range(len(seen.inputs)):
         for first in range(0, games, block):
@@ -98,13 +98,12 @@ def _follow(seen: Seen, lanes: Lanes) -> bool:
                 header[VOLUNTEERS] = seen.volunteers.ctypes.data + 4 * (now * games + first)
                 _choose(seen, lanes, now)
                 if has_rolled(header) or pointer_to(header[STOP], int64)[0]:
-                    return False
+                    return
                 place = (setting * rounds + now) * games + first
                 chances = wholes_at(seen.chances.ctypes.data + 4 * place)
                 for chunk in range(header[CHUNKS]):
                     chances[chunk] = bits_of(stated_chance(header, chunk))
                 call_step(header[STEP], header.ctypes.data, LEARN)
-    return True
 
 
 @compiled

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,15 @@ def chance_of(choices: Array, chances: Array) -> Array:
     return np.asarray((choices != VOLUNTEER) + sign * chances)
 
 
+class Chances(NamedTuple):
+    chances: Array
+    """With the tremble, by setting, round and game."""
+    particles: int
+    """That they took; 0 if they are exact."""
+    resampled: bool
+    """Whether the rules roll dice in the course of the game."""
+
+
 @dataclass(frozen=True, eq=False)
 class Predictors:
     """Settings that differ only in real numbers."""
@@ -44,14 +54,11 @@ class Predictors:
         fixed = {n: self.setting.values[n] for n, _ in self.setting.drawn if n in self.varied}
         return self.setting.replace(**fixed) if fixed else self.setting
 
-    def follow(self, batch: Batch, seat: int, particles: int, seed: int) -> tuple[Array, int]:
-        """Chances with the tremble by setting, round and game, and the particles that they took.
-
-        That is 0 if they are exact. With no `particles`, only exact chances are of use.
-        """
+    def follow(self, batch: Batch, seat: int, particles: int, seed: int) -> Chances:
+        """With no `particles`, only exact chances are of use."""
         from vod_engine.kernel.block import Block, SeatPlan
         from vod_engine.kernel.following import Seen, kernel
-        from vod_engine.kernel.forecasts import EXTRA_ROWS, forecast_step
+        from vod_engine.kernel.forecasts import EXTRA_ROWS, ROLLED, forecast_step
         from vod_engine.kernel.particles import PARTS, Lanes
         from vod_engine.kernel.vectors import WIDTH
 
@@ -75,22 +82,23 @@ class Predictors:
             return max(min(count, MAX_BYTES // (4 * plan.rows)) // PARTS, 1) * PARTS
 
         def run(name: str, count: int, *more: int) -> bool:
+            """Whether the rules rolled a die. A filter counts only those after the start."""
             block = Block([plan], count // WIDTH, 0, stop_flag())
             block.headers[0, layout.SEAT] = seat
             spare = np.zeros(count, np.float32), np.zeros(3 * PARTS, np.float32)
             moves = np.zeros((2, count + 1), np.int32)
             lanes = Lanes(block.headers[0], block.keys, block.cells, block.parts, *spare, moves)
-            finished = kernel(name)(seen, lanes, *more)
+            kernel(name)(seen, lanes, *more)
             block.check()
             if block.stop[0]:
                 raise CancelledError
-            return bool(finished)
+            return bool(block.memory[0][0, -ROLLED, 0])
 
-        exact = not plan.drawn and run("follow", fitting(min(columns, LANES_A_BLOCK)))
-        if particles and not exact:
-            run("filter", fitting(particles), seed)
+        exact = not (plan.drawn or run("follow", fitting(min(columns, LANES_A_BLOCK))))
+        resampled = bool(particles) and not exact and run("filter", fitting(particles), seed)
         used = 0 if exact else fitting(particles)
-        return with_tremble(chances[..., : len(batch.games)], trembles[:, None, None]), used
+        trembling = with_tremble(chances[..., : len(batch.games)], trembles[:, None, None])
+        return Chances(trembling, used, resampled)
 
     def losses(self, observed: Observed, particles: int, seed: int, floor: float = 0) -> Array:
         """By setting, game and seat, the sum of −ln of the chances of what the person did.
@@ -101,7 +109,7 @@ class Predictors:
         for batch in observed.batches:
             for seat, choices in enumerate(batch.choices[..., : len(batch.games)]):
                 if (choices != MISSING).any():
-                    given = chance_of(choices, self.follow(batch, seat, particles, seed)[0])
+                    given = chance_of(choices, self.follow(batch, seat, particles, seed).chances)
                     with np.errstate(divide="ignore"):
                         logs = np.log(np.maximum(given, floor))
                     losses[:, batch.places, seat] = -logs.sum(axis=1, dtype=np.float64)

@@ -60,7 +60,7 @@ def _exact(predictors: Predictors, seats: list[Seat]) -> list[Followed]:
     """Up to the first that needs particles. One task does all, as threads would take longer."""
     found = []
     for batch, seat in seats:
-        chances, hidden = predictors.follow(batch, seat, 0, 0)
+        chances, hidden, _ = predictors.follow(batch, seat, 0, 0)
         if hidden:
             break
         found.append((chances[0], np.zeros((2, len(batch.games))), 0))
@@ -69,7 +69,7 @@ def _exact(predictors: Predictors, seats: list[Seat]) -> list[Followed]:
 
 def _follow(predictors: Predictors, particles: int, seeds: list[int], task: Seat) -> Followed:
     batch, seat = task
-    chances, used = zip(
+    chances, used, _ = zip(
         *(predictors.follow(*task, particles, s) for s in seeds[:FILTERS]), strict=True
     )
     choices = batch.choices[seat, :, : len(batch.games)]

@@ -103,7 +103,12 @@ class Judge:
     def hides(self, shape: Shape) -> bool:
         """Whether its chances need particles."""
         predictors, observed = Predictors(shape.setting, np.zeros(1)), self.observed
-        return bool(observed and predictors.follow(observed.batches[0], 0, 0, 0)[1])
+        return bool(observed and predictors.follow(observed.batches[0], 0, 0, 0).particles)
+
+    def resamples(self, shape: Shape) -> bool:
+        """Whether its particles are resampled, which makes its likelihood rough."""
+        predictors, observed = Predictors(shape.setting, np.zeros(1)), self.observed
+        return bool(observed and predictors.follow(observed.batches[0], 0, 1, 0).resampled)
 
     def losses(self, shape: Shape, points: Array, particles: int, stream: int) -> Array:
         if not self.observed:

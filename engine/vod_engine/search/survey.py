@@ -27,7 +27,8 @@ CORRECTIONS, GAIN = 3, 0.8
 PARTICLES, POINTS_A_TASK = 192, 128
 # How far outside a point may be and still say where an end lies, and how much the reach is then
 # stretched. The few tries that particles allow fall short of the ends, as `vod recover` shows.
-COUNTED, COUNTED_WITH_PARTICLES = (1.3, 1.0), (2.0, 1.15)
+# They fall shortest where resampling makes the likelihood rough.
+COUNTED, COUNTED_WITH_PARTICLES, COUNTED_IF_RESAMPLED = (1.3, 1.0), (2.0, 1.15), (2.0, 2.0)
 
 
 class Entrant(Protocol):
@@ -98,7 +99,10 @@ class Survey:
         if frontier.axes:
             yield from self._explore(judged, frontier, slopes and slopes.of_choices, margins.best)
         seen: dict[Parameter, set[Value]] = {}
-        for point in frontier.ends(*(COUNTED_WITH_PARTICLES if self.hidden else COUNTED)):
+        counted = COUNTED_WITH_PARTICLES if self.hidden else COUNTED
+        if self.hidden and next(spread_out(judge.resamples, [shape])):
+            counted = COUNTED_IF_RESAMPLED
+        for point in frontier.ends(*counted):
             self._note(seen, shape, point)
         # Other shapes may suit the best point too, or the ends.
         inside = frontier.ends(1)[: 1 if self.hidden else None]

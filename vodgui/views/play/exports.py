@@ -56,11 +56,12 @@ def export_game(session: Session, kind: Kind, font: QFont) -> Export | None:
         return None
     if kind is Kind.ROUNDS:
         return table_export(lambda _: _rounds(track))
-    study = session.document.study
-    if kind in (Kind.GAMES, Kind.LNI, Kind.FIT) and (session.imported or study.people):
-        game = replace(track.game, by=choosers(study, track.game))
-        own = session.imported or Dataset("", (game,), (study.payoffs,))
-        return _own_game_export(own, kind)
+    if kind in (Kind.GAMES, Kind.LNI, Kind.FIT):
+        if session.imported:
+            return _own_game_export(session.imported, kind)
+        if track.recording and (study := track.recording.study).people:
+            game = replace(track.game, by=choosers(study, track.game))
+            return _own_game_export(Dataset("", (game,), (track.recording.condition,)), kind)
     if kind is Kind.FIGURE:
         return figure_export("game", partial(_figure, tracks))
     if kind is Kind.GIF:

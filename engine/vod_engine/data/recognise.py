@@ -50,7 +50,8 @@ def _parts_with_decision(table: Table, roles: Roles) -> tuple[Table, Roles]:
 
 
 def _check_single_roles(table: Table, roles: Roles) -> None:
-    columns = roles.replace(person=None).columns
+    # The person may well be the player too.
+    columns = [*roles.replace(person=None).columns, *{roles.person} - {roles.player}]
     for name in (roles.round, roles.player, *roles.choices, *roles.columns_of("rounds")):
         if name and columns.count(name) > 1:
             raise TableError(table, roles, f"column {quoted(name)} has two roles. Give it one.")

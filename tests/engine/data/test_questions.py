@@ -13,6 +13,7 @@ from vod_engine.data import (
     interpret,
     limits,
     read_files,
+    read_sequence,
     read_text,
 )
 
@@ -228,3 +229,8 @@ def test_large_files_are_read_in_steps_that_can_be_stopped(tmp_path):
     )
     with pytest.raises(ZeroDivisionError):
         read_files([tmp_path / "large.csv"], lambda done, total: 1 / 0)
+
+
+def test_a_player_s_choices_cannot_also_say_who_the_person_is():
+    with pytest.raises(InputError, match="two roles"):
+        interpret([read_sequence("1112312123")], Roles(person="Player 2"))

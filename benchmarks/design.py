@@ -7,8 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.tools import Rows, seconds, shown, vod
-from vod_engine import Condition, Force, Fork, Newcomer, NewCosts, Study, run, save_study, survival
+from vod_engine import Condition, Force, Fork, Newcomer, NewCosts, Study, save_study, survival
 from vod_engine.design import contrast, power
+from vod_engine.simulation.batch import play_cells
+from vod_engine.simulation.cells import study_cells
 
 CONTROL = Condition("control", (30, 50, 50))
 SHOCK = NewCosts(76, (50, 10, 50))
@@ -28,7 +30,8 @@ def _least_cpu(study: Study) -> float:
     times = []
     for _ in range(9):
         start = time.process_time()
-        run(study, workers=1)
+        # As part of a long job, so that every condition has tailored code.
+        play_cells(study_cells(study), 1, study.games, study.lengths, workers=1, job_calls=1e3)
         times.append(time.process_time() - start)
     return min(times)
 

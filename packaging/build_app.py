@@ -49,7 +49,7 @@ def pack() -> None:
     if sys.platform == "linux":
         for path in (MADE / "icon.png", HERE / "add-to-menu.sh"):
             shutil.copy(path, APP)
-        with tarfile.open(ARCHIVE, "w:xz", preset=3) as archive:
+        with tarfile.open(ARCHIVE, "w:xz", preset=4) as archive:
             archive.add(APP, APP.name)
     elif sys.platform == "darwin":
         # Adding the notices broke the seal, and only ditto keeps a bundle's links.

@@ -16,7 +16,7 @@ from vod_engine.design.samples import take_sample
 from vod_engine.games.catalogue import find_measure, is_pattern, measure_title
 from vod_engine.games.dataset import Dataset
 from vod_engine.games.spans import Span
-from vod_engine.studies.presets import find_preset, presets
+from vod_engine.studies.presets import find_preset
 from vod_engine.studies.study import Study
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ class Power:
 
 def rival_studies(study: Study) -> dict[str, Study]:
     """By title: the study, and then the same with each model that it is shown beside."""
-    usual = [name for name in USUAL_MODELS if name in presets() and not study.pinned]
+    usual = () if study.pinned else USUAL_MODELS
     named = (find_preset(name).setting for name in listed(study.design.get("also", usual)))
     others = [study.with_setting(each) for each in dict.fromkeys((*study.pinned, *named))]
     studies = [study, *(each for each in others if each.seats != study.seats)]

@@ -48,12 +48,6 @@ class Predictors:
     varied: Mapping[str, Array] = field(default_factory=dict)
     """Real parameters with a value for each, in place of the setting's."""
 
-    @property
-    def _undrawn(self) -> Setting:
-        """A parameter that is varied is not drawn as well."""
-        fixed = {n: self.setting.values[n] for n, _ in self.setting.drawn if n in self.varied}
-        return self.setting.replace(**fixed) if fixed else self.setting
-
     def follow(self, batch: Batch, seat: int, particles: int, seed: int) -> Chances:
         """With no `particles`, only exact chances are of use."""
         from vod_engine.kernel.block import Block, SeatPlan
@@ -63,7 +57,8 @@ class Predictors:
         from vod_engine.kernel.vectors import WIDTH
 
         players, trembles = batch.condition.players, self.trembles.astype(np.float32)
-        plan = SeatPlan(self._undrawn, players, several=batch.condition.several, compiled=False)
+        setting = self.setting.undrawn(self.varied)
+        plan = SeatPlan(setting, players, several=batch.condition.several, compiled=False)
         plan.rows += EXTRA_ROWS
         plan.header[[layout.ROWS, layout.STEP]] = plan.rows, forecast_step(plan.learner).address
         settings, columns = len(trembles), len(batch.parts)

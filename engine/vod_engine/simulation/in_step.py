@@ -84,11 +84,7 @@ class InStep:
         for newcomer, seat in zip(self.newcomers, seats[players:], strict=True):
             cast.append(newcomer.setting or cast[seat])
             varied.append({} if newcomer.setting else varied[seat])
-        # A parameter that a sweep or a search sets is not drawn as well.
-        cast = [
-            each.replace(**{name: each.values[name] for name in own}) if each.drawn else each
-            for each, own in zip(cast, varied, strict=True)
-        ]
+        cast = [each.undrawn(own) for each, own in zip(cast, varied, strict=True)]
         size = WORTH_TAILORING * (decisions >= WORTH_TAILORING)
         self.plans = [_plan(each, each.learner, players, size, condition.several) for each in cast]
         focal = np.resize([each.focal for each in cells.treated], len(cells.ids))

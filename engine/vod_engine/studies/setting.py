@@ -1,7 +1,7 @@
 """A setting is a model with a value for each of its parameters that applies."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -96,6 +96,11 @@ class Setting:
         given = {name: own for name, own in self.given.items() if name in shared} | changes
         kept = {name: given[name] for name in _fill(learner, given) if name in given}
         return Setting(learner.name, **(kept | changes))
+
+    def undrawn(self, varied: Container[str]) -> "Setting":
+        """A copy that does not draw the parameters named in `varied`, as a sweep sets those."""
+        fixed = {name: self.values[name] for name, _ in self.drawn if name in varied}
+        return self.replace(**fixed) if fixed else self
 
     def rule_values(self) -> dict[str, float]:
         """Every parameter as the number that the rules see."""
